@@ -1,0 +1,1 @@
+"""One module for each library that can stand behind `Tokenizer`."""

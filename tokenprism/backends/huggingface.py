@@ -1,0 +1,179 @@
+"""Any pipeline of the `tokenizers` library."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import tokenizers
+
+from tokenprism.alignment import Places
+from tokenprism.backends import byte_level, offset_repairs
+from tokenprism.encoding import Encoding, Provenance
+from tokenprism.i18n import N_
+from tokenprism.readable import as_text
+from tokenprism.tokenizer import Tokenizer, not_a_piece
+
+_FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
+
+
+def _settings(stage: Any) -> str:
+    """A stage's JSON, nested stages included."""
+    return "" if stage is None else str(stage.__getstate__().decode())
+
+
+class HuggingFaceTokenizer(Tokenizer):
+    """Wraps a pipeline and never changes its state afterwards, so threads can share it."""
+
+    def __init__(
+        self, name: str, library: tokenizers.Tokenizer, *, setup: str, max_length: int | None = None
+    ) -> None:
+        """`setup` is the Python that makes the same pipeline under the name `tokenizer`."""
+        if library.padding or library.truncation:
+            setup += "\ntokenizer.no_padding()\ntokenizer.no_truncation()"
+        library.no_padding()
+        library.no_truncation()
+        self.name = name
+        self.max_length = max_length
+        self._library = library
+        self._setup = setup
+        self._added = library.get_added_tokens_decoder()
+        self.vocab_size = max([library.get_vocab_size(False), *(token_id + 1 for token_id in self._added)])
+        self.control_ids = frozenset(token_id for token_id, token in self._added.items() if token.special)
+
+        model = library.model
+        outer_stages = _settings(library.pre_tokenizer) + _settings(library.decoder)
+        self._byte_level = '"ByteLevel"' in outer_stages
+        self._metaspace = "▁" in outer_stages
+        self._byte_fallback = '"ByteFallback"' in outer_stages or getattr(model, "byte_fallback", False)
+        self._prefix = getattr(model, "continuing_subword_prefix", None) or ""
+        self._suffix = getattr(model, "end_of_word_suffix", None) or ""
+        self._trims = '"trim_offsets":true' in _settings(library.post_processor)
+        self._precompiled = '"Precompiled"' in _settings(library.normalizer)
+        self.algorithm = N_("byte-level BPE") if self._byte_level else type(model).__name__
+        self.unknown_id = self._find_unknown_id()
+
+        # Both are bounded: by the vocabulary, and by the four pairs of flags.
+        self._bytes_of = cache(self._read_bytes)
+        self._variant = cache(self._build_variant)
+
+    def piece(self, token_id: int) -> str:
+        return str(self._library.id_to_token(token_id))
+
+    def token_bytes(self, token_id: int) -> bytes:
+        return self._bytes_of(token_id)
+
+    def decode_pieces(self, pieces: Sequence[str]) -> str:
+        ids = [self._library.token_to_id(piece) for piece in pieces]
+        if None not in ids:
+            return self._decode([token_id for token_id in ids if token_id is not None])
+        if not self._byte_level:
+            raise not_a_piece(pieces[ids.index(None)], self.name)
+        spellings = [
+            piece if token_id is None else byte_level.spell(self.token_bytes(token_id))
+            for piece, token_id in zip(pieces, ids, strict=True)
+        ]
+        return byte_level.read_spellings(spellings, self.name)
+
+    def python_lines(self, special_tokens: bool, split_special_tokens: bool) -> tuple[str, str]:
+        return (
+            self._setup + ("\ntokenizer.encode_special_tokens = True" if split_special_tokens else ""),
+            f"ids = tokenizer.encode(text, add_special_tokens={special_tokens}).ids",
+        )
+
+    def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding:
+        # Unlike `encode`, the batch call lets other threads run meanwhile.
+        (raw,) = self._variant(split_special_tokens, True).encode_batch(
+            [text], add_special_tokens=special_tokens
+        )
+        ids = raw.ids
+
+        @cache
+        def body() -> slice:
+            added = raw.special_tokens_mask
+            first = added.index(0) if 0 in added else len(added)
+            return slice(first, first + added.count(0))
+
+        def places() -> Places:
+            inner = self._places(text, ids[body()], raw, body(), split_special_tokens)
+            around = (body().start, len(ids) - body().stop)
+            return Places(*(np.pad(edge, around, constant_values=(0, len(text))) for edge in inner))
+
+        return Encoding(self, text, ids, Provenance(lambda: raw.offsets, places, lambda: raw.word_ids, body))
+
+    def _places(
+        self, text: str, ids: list[int], raw: tokenizers.Encoding, body: slice, split_special_tokens: bool
+    ) -> Places:
+        if self._byte_level:
+            exact = byte_level.places_by_bytes(text, list(map(self._bytes_of, ids)), self._missing_bytes)
+            if exact is not None:
+                return exact
+        bare = self._variant(split_special_tokens, False)
+        places = offset_repairs.as_places(bare.encode(text).offsets if self._trims else raw.offsets[body])
+        if self._precompiled:
+            places = offset_repairs.undo_shift(text, ids, places, bare)
+        if self._metaspace or self._byte_level:
+            places = offset_repairs.place_space_markers(text, ids, places, self._bytes_of)
+        return places
+
+    def _build_variant(self, split_special_tokens: bool, post_process: bool) -> tokenizers.Tokenizer:
+        """The pipeline with other settings. It shares the model, so it costs little memory."""
+        if post_process and not split_special_tokens:
+            return self._library
+        variant = tokenizers.Tokenizer(self._library.model)
+        variant.normalizer = self._library.normalizer
+        variant.pre_tokenizer = self._library.pre_tokenizer
+        variant.post_processor = self._library.post_processor if post_process else None
+        variant.add_tokens([self._added[token_id] for token_id in sorted(self._added)])
+        variant.encode_special_tokens = split_special_tokens
+        return variant
+
+    def _decode(self, ids: list[int]) -> str:
+        text = str(self._library.decode(ids, skip_special_tokens=False))
+        if "\ufffd" not in text:
+            return text
+        if self._byte_level:
+            return as_text(b"".join(map(self._bytes_of, ids)))
+        if not self._byte_fallback or self._library.decoder is None:
+            return text
+        pieces: list[str] = []
+        for are_bytes, run in groupby(ids, lambda token_id: bool(_FALLBACK_BYTE.match(self.piece(token_id)))):
+            if are_bytes:
+                pieces.append(as_text(b"".join(map(self._bytes_of, run))))
+            else:
+                pieces += map(self.piece, run)
+        return str(self._library.decoder.decode(pieces))
+
+    def _has_id(self, token_id: int) -> bool:
+        return 0 <= token_id < 2**32 and self._library.id_to_token(token_id) is not None
+
+    def _read_bytes(self, token_id: int) -> bytes:
+        piece = self.piece(token_id)
+        if token_id == self.unknown_id:
+            return b""
+        if token_id in self._added:
+            return piece.encode()
+        if self._byte_fallback and (byte := _FALLBACK_BYTE.fullmatch(piece)):
+            return bytes.fromhex(byte[1])
+        piece = piece.removeprefix(self._prefix).removesuffix(self._suffix) or piece
+        if self._byte_level:
+            return byte_level.unspell(piece) or piece.encode()
+        return (piece.replace("▁", " ") if self._metaspace else piece).encode()
+
+    @cached_property
+    def _missing_bytes(self) -> bytes:
+        """Bytes that have no token. The library drops them and says nothing."""
+        lookup = self._library.token_to_id
+        return bytes(byte for byte in range(256) if lookup(byte_level.spell(bytes([byte]))) is None)
+
+    def _find_unknown_id(self) -> int | None:
+        model = self._library.model
+        if isinstance(model, tokenizers.models.Unigram):
+            # Unigram has no attribute for it, and parsing its whole state would take far longer.
+            found = re.search(r'"unk_id":(\d+|null)', _settings(model))
+            return json.loads(found[1]) if found else None
+        unknown = getattr(model, "unk_token", None)
+        return self._library.token_to_id(unknown) if unknown else None

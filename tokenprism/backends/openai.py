@@ -1,0 +1,81 @@
+"""OpenAI's encodings, through tiktoken."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+import numpy as np
+import regex
+import tiktoken
+
+from tokenprism.alignment import Places
+from tokenprism.backends.byte_level import places_by_bytes, read_spellings, spell
+from tokenprism.encoding import Encoding, Provenance
+from tokenprism.i18n import N_
+from tokenprism.readable import as_text
+from tokenprism.tokenizer import Tokenizer
+
+
+class TiktokenTokenizer(Tokenizer):
+    algorithm = N_("byte-level BPE")
+
+    def __init__(self, name: str, library: tiktoken.Encoding) -> None:
+        self.name = name
+        self.vocab_size = library.n_vocab
+        self.control_ids = frozenset(map(library.encode_single_token, library.special_tokens_set))
+        self._library = library
+
+    def piece(self, token_id: int) -> str:
+        # A rank file holds bytes and no spellings; GPT-2's alphabet is the usual way to print them.
+        return spell(self.token_bytes(token_id))
+
+    def token_bytes(self, token_id: int) -> bytes:
+        return self._library.decode_single_token_bytes(token_id)
+
+    def decode_pieces(self, pieces: Sequence[str]) -> str:
+        return read_spellings(pieces, self.name)
+
+    def python_lines(self, special_tokens: bool, split_special_tokens: bool) -> tuple[str, str]:
+        option = "disallowed_special=()" if split_special_tokens else 'allowed_special="all"'
+        return (
+            f"import tiktoken\n\ntokenizer = tiktoken.get_encoding({self._library.name!r})",
+            f"ids = tokenizer.encode(text, {option})",
+        )
+
+    def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding:
+        allowed: set[str] | Literal["all"] = set() if split_special_tokens else "all"
+        ids = self._library.encode(text, allowed_special=allowed, disallowed_special=())
+
+        @cache
+        def places() -> Places:
+            found = places_by_bytes(text, self._library.decode_tokens_bytes(ids))
+            assert found is not None, "tiktoken keeps every byte"
+            return found
+
+        provenance = Provenance(
+            offsets=lambda: list(zip(places().starts.tolist(), places().ends.tolist(), strict=True)),
+            places=places,
+            word_ids=lambda: self._word_ids(text, ids, places()),
+        )
+        return Encoding(self, text, ids, provenance)
+
+    def _word_ids(self, text: str, ids: list[int], places: Places) -> list[int | None]:
+        """Number the chunks that the split pattern finds between control tokens."""
+        # tiktoken's `$` matches only at the very end, as Python's `\Z` does.
+        pattern = regex.compile(self._library._pat_str.replace("$", r"\Z"))
+        controls = np.isin(ids, list(self.control_ids))
+        starts, ends = places.starts[controls].tolist(), places.ends[controls].tolist()
+        chunk_starts = list(starts)
+        for start, end in zip([0, *ends], [*starts, len(text)], strict=True):
+            chunk_starts += [chunk.start() for chunk in pattern.finditer(text, start, end)]
+        return list((np.searchsorted(sorted(chunk_starts), places.starts, side="right") - 1).tolist())
+
+    def _decode(self, ids: list[int]) -> str:
+        return as_text(self._library.decode_bytes(ids))
+
+    def _has_id(self, token_id: int) -> bool:
+        try:
+            self.token_bytes(token_id)
+        except (KeyError, OverflowError):
+            return False
+        return True

@@ -1,0 +1,54 @@
+"""The `tokenprism` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from tokenprism import launcher, settings
+from tokenprism.cli import tokens
+from tokenprism.errors import TokenprismError
+from tokenprism.readable import printable
+
+cli = typer.Typer(
+    help="See how language models read text. Without a command, start the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@cli.command()
+def app(
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=65535, envvar="TOKENPRISM_PORT", help="Default: the first free one from 8501."
+        ),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(envvar="TOKENPRISM_HOST", help="0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+    catalog_only: Annotated[
+        bool, typer.Option("--catalog-only", envvar=settings.CATALOG_ONLY, help="Refuse other Hub IDs.")
+    ] = False,
+) -> None:
+    """Start the app."""
+    launcher.launch(host=host, port=port, browser=browser, catalog_only=catalog_only)
+
+
+cli.command()(tokens.encode)
+cli.command()(tokens.decode)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe would otherwise get a legacy code page, and a CR before each LF.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        cli(sys.argv[1:] or ["app"], prog_name="tokenprism")
+    except TokenprismError as error:
+        typer.echo(f"Error: {printable(str(error))}", err=True)
+        sys.exit(1)

@@ -1,0 +1,48 @@
+"""An encoding for a terminal."""
+
+from itertools import cycle
+
+from rich.style import Style
+
+from tokenprism.encoding import Encoding, Kind
+from tokenprism.readable import printable
+from tokenprism.view.marks import WHITESPACE
+from tokenprism.view.render import percent
+
+_TINTS = [Style(color="black", bgcolor=f"color({number})") for number in (147, 229, 116, 225, 111, 193)]
+_STYLES = {
+    Kind.ADDED: Style(reverse=True),
+    Kind.CONTROL: Style(reverse=True, bold=True),
+    Kind.UNKNOWN: Style(color="bright_white", bgcolor="red"),
+    Kind.DROPPED: Style(strike=True, dim=True),
+    Kind.SPACE: Style(dim=True),
+}
+_MARKS = str.maketrans(WHITESPACE)
+_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def paint(encoding: Encoding, *, colour: bool) -> str:
+    """The text in coloured spans, or between bars. A raised number counts a span's tokens.
+
+    >>> from tokenprism import load
+    >>> paint(load("byte").encode("a 爱"), colour=False)
+    'a|·|爱³'
+    """
+    parts, tints = [], cycle(_TINTS)
+    for span in encoding.spans:
+        kind = encoding.span_kind(span)
+        text = printable((span.text or encoding.pieces[span.tokens[0]]).translate(_MARKS))
+        if len(span.tokens) > 1:
+            text += str(len(span.tokens)).translate(_SUPERSCRIPT)
+        if colour:
+            text = (_STYLES.get(kind) or next(tints)).render(text)
+        parts.append(text + "\n" * span.text.count("\n"))
+    return ("" if colour else "|").join(parts).rstrip("\n")
+
+
+def summary(encoding: Encoding) -> str:
+    text = encoding.text
+    return (
+        f"tokens: {len(encoding.ids):,} · characters: {len(text):,} · bytes: {len(text.encode()):,}"
+        f" · unknown: {percent(encoding.unknown_share)}"
+    )

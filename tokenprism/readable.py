@@ -1,0 +1,44 @@
+"""Bytes and invisible characters, written so that a person can read them."""
+
+import regex
+
+# Controls, format characters, unassigned and private code points, and every space but U+0020.
+INVISIBLE = r"[[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]--[ ]]"
+_INVISIBLE = regex.compile(INVISIBLE, regex.V1)
+_CONTROL = regex.compile(r"[\p{Cc}--[\n\t]]", regex.V1)
+
+
+def as_text(data: bytes) -> str:
+    r"""Bytes as text, with each byte of an incomplete character written out.
+
+    >>> print(as_text(" 爱".encode()[:2]))
+     \xe7
+    """
+    return data.decode(errors="backslashreplace")
+
+
+def as_hex(data: bytes) -> str:
+    return data.hex(" ").upper()
+
+
+def is_partial(data: bytes) -> bool:
+    """Whether some of these bytes are only a part of a character."""
+    return data.decode(errors="ignore").encode() != data
+
+
+def escaped(text: str) -> str:
+    r"""One line of text, with invisible characters as Python writes them.
+
+    >>> print(escaped("a\n\u200d爱"))
+    a\n\u200d爱
+    """
+    return str(_INVISIBLE.sub(_escape, text))
+
+
+def printable(text: str) -> str:
+    """Running text without the control characters that a page would lose or a terminal obey."""
+    return str(_CONTROL.sub(_escape, text))
+
+
+def _escape(found: regex.Match[str]) -> str:
+    return ascii(found[0])[1:-1]

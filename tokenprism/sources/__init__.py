@@ -1,0 +1,1 @@
+"""Where tokenizers' files come from: the Hub, OpenAI's host and folders."""

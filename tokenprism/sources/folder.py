@@ -1,0 +1,91 @@
+"""Make a tokenizer from a saved folder, or from its `tokenizer.json`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import tokenizers
+
+from tokenprism.backends.huggingface import HuggingFaceTokenizer
+from tokenprism.errors import NotFoundError, TokenprismError, library_failure
+from tokenprism.i18n import N_
+
+PIPELINE = "tokenizer.json"
+SETTINGS = "tokenizer_config.json"
+MODEL_SETTINGS = "config.json"
+VOCABULARIES = (
+    "vocab.txt",
+    "vocab.json",
+    "spiece.model",
+    "sentencepiece.bpe.model",
+    "spm.model",
+    "tokenizer.model",
+)
+EXTRAS = ("merges.txt", "special_tokens_map.json", "added_tokens.json")
+
+_DAMAGED = N_("Could not read {file} as a tokenizer ({reason}). Download or save it again.")
+# transformers saves about 1e30 where a model has no limit.
+_LONGEST_REAL_LIMIT = 10**9
+
+
+def is_complete(folder: Path) -> bool:
+    """Whether a folder has a whole pipeline, or a vocabulary and word of which class reads it."""
+    if (folder / PIPELINE).is_file():
+        return True
+    return any((folder / filename).is_file() for filename in VOCABULARIES) and (
+        (folder / MODEL_SETTINGS).is_file() or "tokenizer_class" in _settings(folder)
+    )
+
+
+def open_tokenizer(path: Path, name: str, *, repo: str | None = None) -> HuggingFaceTokenizer:
+    """`repo` is where the files came from, if from the Hub."""
+    file = path / PIPELINE if path.is_dir() else path
+    settings = _settings(path)
+    if file.is_file():
+        with library_failure(_DAMAGED, file=f"{repo}/{PIPELINE}" if repo else str(file)):
+            library = tokenizers.Tokenizer.from_file(str(file))
+        call = f"from_pretrained({repo!r})" if repo else f"from_file({str(file)!r})"
+        setup = f"from tokenizers import Tokenizer\n\ntokenizer = Tokenizer.{call}"
+    elif is_complete(path):
+        library = _rebuild(path, name, settings)
+        call = f"from_pretrained({repo or str(path)!r})"
+        setup = (
+            f"from transformers import AutoTokenizer\n\ntokenizer = AutoTokenizer.{call}.backend_tokenizer"
+        )
+    else:
+        raise NotFoundError(
+            N_("{name} holds no tokenizer. It needs tokenizer.json, or a vocabulary with its config.json."),
+            name=name,
+        )
+    limit = settings.get("model_max_length")
+    known = isinstance(limit, int) and 0 < limit < _LONGEST_REAL_LIMIT
+    return HuggingFaceTokenizer(name, library, setup=setup, max_length=limit if known else None)
+
+
+def _rebuild(folder: Path, name: str, settings: dict[str, Any]) -> tokenizers.Tokenizer:
+    """Let transformers build the pipeline that the folder does not spell out."""
+    # Told not to trust a repository's code, transformers would silently use a built-in class.
+    if "auto_map" in settings:
+        raise TokenprismError(
+            N_("{name} needs its own code, which Tokenprism does not run. Use a copy with a tokenizer.json."),
+            name=name,
+        )
+    from transformers import AutoTokenizer
+
+    with library_failure(_DAMAGED, file=name):
+        built = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, local_files_only=True)
+    library = getattr(built, "backend_tokenizer", None)
+    if not isinstance(library, tokenizers.Tokenizer):
+        raise TokenprismError(
+            N_("{name} has only a slow tokenizer, which gives no offsets. Use a copy with a tokenizer.json."),
+            name=name,
+        )
+    return library
+
+
+def _settings(folder: Path) -> dict[str, Any]:
+    file = folder / SETTINGS
+    if not file.is_file():
+        return {}
+    with library_failure(_DAMAGED, file=SETTINGS):
+        return dict(json.loads(file.read_bytes()))

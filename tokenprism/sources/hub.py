@@ -1,0 +1,141 @@
+"""Fetch a repository's tokenizer files into the Hugging Face cache, once."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import httpx2
+import huggingface_hub as hub
+from huggingface_hub import constants
+from huggingface_hub import errors as hub_errors
+from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+from tqdm import tqdm
+
+from tokenprism.errors import GatedError, NetworkError, NotFoundError, TokenprismError
+from tokenprism.i18n import N_
+from tokenprism.sources import folder
+from tokenprism.tokenizer import Progress
+
+TIMEOUT_SECONDS = 10
+
+
+def cached(repo: str) -> Path | None:
+    """The folder of a repository's files, if the cache has enough of them. Never uses the network."""
+    try:
+        validate_repo_id(repo)
+    except hub_errors.HFValidationError:
+        raise NotFoundError(
+            N_("{name} is not in the catalogue, and is not a Hub ID, which has the form owner/model."),
+            name=repo,
+        ) from None
+    for filename in (folder.PIPELINE, *folder.VOCABULARIES):
+        path = hub.try_to_load_from_cache(repo, filename)
+        if isinstance(path, str) and folder.is_complete(Path(path).parent):
+            return Path(path).parent
+    return None
+
+
+def fetch(repo: str, progress: Progress | None = None) -> Path:
+    """The folder of a repository's tokenizer files, downloaded unless they are cached."""
+    if found := cached(repo):
+        return found
+    if hub.is_offline_mode():
+        raise offline(repo)
+    try:
+        paths = [
+            hub.hf_hub_download(repo, filename, tqdm_class=_reporter(filename, progress))
+            for filename in _files_to_fetch(repo)
+        ]
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+        raise _explain(error, repo) from error
+    return Path(paths[-1]).parent
+
+
+def offline(name: str) -> NetworkError:
+    return NetworkError(
+        N_("{name} has not been downloaded, and HF_HUB_OFFLINE is set. Unset it for the first download."),
+        name=name,
+    )
+
+
+def _files_to_fetch(repo: str) -> list[str]:
+    """In an order that leaves an interrupted download incomplete to `folder.is_complete`."""
+    if _exists(repo, folder.PIPELINE):
+        return [folder.SETTINGS] * _exists(repo, folder.SETTINGS) + [folder.PIPELINE]
+    names = [*folder.VOCABULARIES, *folder.EXTRAS, folder.SETTINGS, folder.MODEL_SETTINGS]
+    present = [filename for filename in names if _exists(repo, filename)]
+    if set(present).isdisjoint(folder.VOCABULARIES):
+        raise NotFoundError(
+            N_("The Hub has no tokenizer files under {name}. Check the spelling, or name the base model."),
+            name=repo,
+        )
+    return present
+
+
+def _exists(repo: str, filename: str) -> bool:
+    # `hf_hub_download` retries for half a minute before it reports a dead network; this asks once.
+    try:
+        hub.get_hf_file_metadata(hub.hf_hub_url(repo, filename), timeout=TIMEOUT_SECONDS)
+    except hub_errors.HfHubHTTPError as error:
+        # Mirrors answer a plain 404, without the header that says what is missing.
+        if error.response.status_code != 404 or isinstance(error, hub_errors.RepositoryNotFoundError):
+            raise
+        return False
+    return True
+
+
+def _explain(error: Exception, repo: str) -> TokenprismError:
+    host = constants.ENDPOINT
+    if isinstance(error, hub_errors.GatedRepoError):
+        return GatedError(
+            N_("{name} is gated. Accept its licence on the Hub, set HF_TOKEN to your token, and restart."),
+            name=repo,
+        )
+    if isinstance(error, hub_errors.RepositoryNotFoundError):
+        return NotFoundError(
+            N_("The Hub has no repository {name}. Check the spelling; if it is private, set HF_TOKEN."),
+            name=repo,
+        )
+    if isinstance(error, hub_errors.HfHubHTTPError):
+        status = error.response.status_code
+        if status in (401, 403):
+            template = N_(
+                "{host} refused {name} (HTTP {status}). Check the spelling and HF_TOKEN. "
+                "A mirror may not carry it: try another HF_ENDPOINT."
+            )
+            return GatedError(template, name=repo, host=host, status=status)
+        template = N_("{host} answered HTTP {status} for {name}. Try later, or set HF_ENDPOINT to a mirror.")
+        return NetworkError(template, name=repo, host=host, status=status)
+    if isinstance(error, OSError) and error.errno:
+        return cannot_save(repo, error)
+    return NetworkError(
+        N_("Could not reach {host} to download {name}. Check the network, or set HF_ENDPOINT to a mirror."),
+        name=repo,
+        host=host,
+    )
+
+
+def cannot_save(name: str, error: OSError) -> TokenprismError:
+    return TokenprismError(
+        N_("Could not save {name} ({reason}). Free some space, or make the cache folder writable."),
+        name=name,
+        reason=error.strerror or "",
+    )
+
+
+def _reporter(filename: str, progress: Progress | None) -> type[tqdm] | None:
+    """A progress bar that tells `progress` instead of drawing. None leaves the Hub's own bar."""
+    if progress is None:
+        return None
+    report = progress
+
+    class Reporter(tqdm):  # type: ignore[misc]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **{**options, "file": io.StringIO(), "disable": False})
+
+        def update(self, n: int = 1) -> None:
+            super().update(n)
+            report(filename, self.n, self.total)
+
+    return Reporter

@@ -1,0 +1,82 @@
+"""An encoding as rows, CSV, JSON and the Python that repeats it."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from tokenprism.encoding import Encoding
+from tokenprism.readable import as_hex, escaped
+from tokenprism.segments import utf8_offsets, utf16_offsets
+
+JSON_FORMAT = 1
+COLUMNS = ("position", "piece", "text", "id", "start", "end", "word", "bytes", "kind")
+UNIT_COLUMNS = ("utf8_start", "utf8_end", "utf16_start", "utf16_end")
+LONGEST_LITERAL = 2_000
+
+# What a spreadsheet would run as a formula, or turn into another number, a date or a truth value.
+_NOT_KEPT_AS_TEXT = re.compile(
+    r"\s*[=+\-@＝＋－＠].*|\s*(?:true|false)\s*|(?!(?:0|[1-9]\d{0,10})\Z)\s*[$.]?\d[\d.,:/%e+-]*\s*",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def token_rows(encoding: Encoding, first: int, last: int, *, units: bool = False) -> Iterator[dict[str, Any]]:
+    """A row for each of tokens `first:last`; `units` adds offsets in UTF-8 and UTF-16."""
+    scales = (utf8_offsets(encoding.text), utf16_offsets(encoding.text)) if units else ()
+    for token in encoding.tokens(first, last):
+        word = encoding.word_ids[token.position]
+        values = (token.position, token.piece, token.text, token.id, token.start, token.end, word)
+        row = dict(zip(COLUMNS, (*values, as_hex(token.data), token.kind.value), strict=True))
+        in_units = (int(scale[offset]) for scale in scales for offset in (token.start, token.end))
+        yield row | dict(zip(UNIT_COLUMNS, in_units, strict=False))
+
+
+def encoding_csv(encoding: Encoding, *, units: bool = False) -> bytes:
+    columns = COLUMNS + UNIT_COLUMNS if units else COLUMNS
+    return to_csv(columns, token_rows(encoding, 0, len(encoding.ids), units=units))
+
+
+def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
+    """CSV for a spreadsheet. The byte order mark is what makes Excel read UTF-8."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row[column]) for column in columns] for row in rows)
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    text = escaped(cell)
+    return "'" + text if _NOT_KEPT_AS_TEXT.fullmatch(text) else text
+
+
+def encoding_json(encoding: Encoding, *, units: bool = False) -> str:
+    head = {
+        "format": JSON_FORMAT,
+        "tokenizer": encoding.tokenizer.name,
+        "text": encoding.text,
+        "count": len(encoding.ids),
+        "unknown_share": encoding.unknown_share,
+        "ids": encoding.ids,
+        "pieces": encoding.pieces,
+        "offsets": encoding.offsets,
+    }
+    # A row at a time: millions of dictionaries at once would take many times the size of their JSON.
+    dump = json.JSONEncoder(ensure_ascii=False).encode
+    rows = ",\n".join(map(dump, token_rows(encoding, 0, len(encoding.ids), units=units)))
+    return f'{dump(head)[:-1]}, "tokens": [\n{rows}\n]}}'
+
+
+def python_snippet(encoding: Encoding, *, special_tokens: bool, split_special_tokens: bool) -> str:
+    """A program that prints the same IDs. It reads a long text from `text.txt`."""
+    setup, encode = encoding.tokenizer.python_lines(special_tokens, split_special_tokens)
+    if len(encoding.text) <= LONGEST_LITERAL:
+        text = repr(encoding.text)
+    else:
+        text = 'open("text.txt", encoding="utf-8", newline="").read()'
+    return f"{setup}\n\ntext = {text}\n{encode}\nprint(ids)".lstrip()

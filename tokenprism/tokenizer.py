@@ -1,0 +1,117 @@
+"""The one interface that every back end gives."""
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import SupportsIndex
+
+from tokenprism.encoding import Encoding
+from tokenprism.errors import TokenprismError, library_failure
+from tokenprism.i18n import N_
+
+MAX_CHARACTERS = 1_000_000
+TOO_LONG = N_("The text has {length:,} characters, and the limit is {limit:,}. Shorten it or split it up.")
+ENCODE_FAILED = N_("{name} could not split this text ({reason}). Shorten it, or try another tokenizer.")
+
+
+def check_text(text: str) -> None:
+    """Refuse what no back end should be given."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be str, not {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise TokenprismError(TOO_LONG, length=len(text), limit=MAX_CHARACTERS)
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise TokenprismError(
+            N_("Offset {offset:,} holds {code}, half of a surrogate pair. Delete it or type it again."),
+            offset=error.start,
+            code=f"U+{ord(text[error.start]):04X}",
+        ) from None
+
+
+class Tokenizer(ABC):
+    """Turns text into tokens and back. Get one from `tokenprism.load`; threads can share it."""
+
+    name: str
+    algorithm: str
+    vocab_size: int | None
+    """One more than the highest ID, or None where each text makes its own vocabulary."""
+    max_length: int | None = None
+    """The most tokens that its model reads, where the tokenizer's files say."""
+    unknown_id: int | None = None
+    control_ids: frozenset[int] = frozenset()
+
+    def encode(
+        self, text: str, *, special_tokens: bool = True, split_special_tokens: bool = False
+    ) -> Encoding:
+        """Split a text.
+
+        `special_tokens` lets the tokenizer add its own, such as [CLS]. `split_special_tokens` reads
+        a special token's spelling in the text as plain characters.
+        """
+        check_text(text)
+        with library_failure(ENCODE_FAILED, name=self.name):
+            return self._encode(text, special_tokens, split_special_tokens)
+
+    def decode(self, ids: Iterable[SupportsIndex]) -> str:
+        r"""The text that IDs stand for. Bytes of an incomplete character come out as `\xe7`."""
+        numbers = list(map(operator.index, ids))
+        missing = {number for number in set(numbers) if not self._has_id(number)}
+        for position, number in enumerate(numbers if missing else ()):
+            if number in missing:
+                raise self._missing_id(number, position + 1)
+        return self._decode(numbers)
+
+    def _missing_id(self, number: int, item: int) -> TokenprismError:
+        size = self.vocab_size or 0
+        if 0 <= number < size:
+            template = N_(
+                "ID {id} (item {item:,}) is unused in {name}. Check which tokenizer made these IDs."
+            )
+        else:
+            template = N_(
+                "ID {id} (item {item:,}) is out of range: {name} has IDs 0 to {last}. "
+                "Check which tokenizer made these IDs."
+            )
+        return TokenprismError(template, id=number, item=item, name=self.name, last=size - 1)
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer {self.name}: {self.algorithm}>"
+
+    @abstractmethod
+    def piece(self, token_id: int) -> str:
+        """The vocabulary's spelling of an ID."""
+
+    @abstractmethod
+    def token_bytes(self, token_id: int) -> bytes:
+        """The UTF-8 that an ID stands for, without markers such as `##`."""
+
+    @abstractmethod
+    def decode_pieces(self, pieces: Sequence[str]) -> str:
+        """The text that vocabulary spellings stand for."""
+
+    @abstractmethod
+    def python_lines(self, special_tokens: bool, split_special_tokens: bool) -> tuple[str, str]:
+        """Python without Tokenprism: the set-up, and the lines that make `ids` from `text`."""
+
+    @abstractmethod
+    def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding: ...
+
+    @abstractmethod
+    def _decode(self, ids: list[int]) -> str: ...
+
+    @abstractmethod
+    def _has_id(self, token_id: int) -> bool: ...
+
+
+def not_a_piece(piece: str, name: str) -> TokenprismError:
+    return TokenprismError(
+        N_("{piece} is not a piece of {name}. Check its spelling, and which tokenizer it came from."),
+        piece=piece,
+        name=name,
+    )
+
+
+Progress = Callable[[str, int, int | None], None]
+"""Hears of a download: the file's name, the bytes so far, and the total if it is known."""

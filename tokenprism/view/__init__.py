@@ -1,0 +1,1 @@
+"""The one HTML renderer, for the app and for notebooks."""

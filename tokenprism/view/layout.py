@@ -1,0 +1,73 @@
+"""An encoding's window as plain data: lines of chips, each a span with its tokens."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import pairwise
+
+from tokenprism.encoding import Encoding, Kind, Span, Token
+from tokenprism.view import direction
+
+_MOST_BLANK_LINES = 3
+_DEEPEST_INDENT = 40
+
+
+class Show(StrEnum):
+    TEXT = "text"
+    PIECES = "pieces"
+    IDS = "ids"
+    BYTES = "bytes"
+
+
+@dataclass(slots=True)
+class Chip:
+    span: Span
+    kind: Kind
+    tokens: list[Token]
+    """Those of the span's tokens that lie in the window."""
+    number: int
+    """Counts the chips that have tokens, so that colours alternate."""
+    level: int = 0
+    joins_before: bool = False
+    joins_after: bool = False
+
+
+@dataclass(slots=True)
+class Line:
+    indent: int = 0
+    """Whitespace that starts this line but belongs to a token on an earlier one."""
+    right_to_left: bool = False
+    chips: list[Chip] = field(default_factory=list)
+
+
+def lay_out(encoding: Encoding, window: range) -> list[Line]:
+    lines, number = [Line()], 0
+    for span in encoding.spans_around(window.start, window.stop):
+        kind = encoding.span_kind(span)
+        tokens = [encoding.token(position, kind) for position in span.tokens if position in window]
+        lines[-1].chips.append(Chip(span, kind, tokens, number))
+        number += bool(tokens)
+        if breaks := span.text.count("\n"):
+            tail = span.text.rpartition("\n")[2].expandtabs(4)
+            lines += [Line() for _ in range(min(breaks - 1, _MOST_BLANK_LINES))]
+            lines.append(Line(indent=0 if tail.strip() else min(len(tail), _DEEPEST_INDENT)))
+    while lines and not lines[-1].chips:
+        lines.pop()
+    for line in lines:
+        if direction.RIGHT_TO_LEFT.search("".join(chip.span.text for chip in line.chips)):
+            _order(line, encoding.text)
+    return lines
+
+
+def _order(line: Line, text: str) -> None:
+    line.right_to_left = direction.reads_right_to_left(text, line.chips[0].span.start)
+    texts = [chip.span.text for chip in line.chips]
+    for chip, level in zip(line.chips, direction.levels(texts, line.right_to_left), strict=True):
+        chip.level = level - line.right_to_left
+    for before, after in pairwise(line.chips):
+        before.joins_after = after.joins_before = direction.joins(before.span.text, after.span.text)
+
+
+def window_at(count: int, first: int, size: int) -> range:
+    """`size` of `count` tokens from `first`, moved back where that would run past the end."""
+    first = max(0, min(first, count - size))
+    return range(first, min(first + size, count))
