@@ -1,0 +1,5 @@
+"""The script that Streamlit runs."""
+
+from components import shell
+
+shell.run()

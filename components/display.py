@@ -1,0 +1,32 @@
+"""Show users' text as text: through templates, or quoted inside Markdown."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from tokenprism.errors import TokenprismError
+from tokenprism.readable import escaped
+from tokenprism.view.render import environment
+
+FRONTEND = Path(__file__).parent / "frontend"
+_TEMPLATES = environment(FRONTEND)
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(values)
+
+
+def literal(text: str) -> str:
+    """A code span, the one place where Streamlit's Markdown rewrites nothing.
+
+    >>> literal("*a* `b`")
+    '`` *a* `b` ``'
+    """
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {escaped(text)} {fence}"
+
+
+def show_error(error: TokenprismError) -> None:
+    st.error(error.message(literal), icon=":material/error:")

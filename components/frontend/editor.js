@@ -1,0 +1,146 @@
+/** Ties the textarea, the channel and the panel together. */
+class Editor {
+  constructor(root) {
+    this.root = root;
+    this.area = root.querySelector("textarea");
+    this.panel = root.querySelector(".tp-panel");
+    this.refusal = root.querySelector(".tp-refusal");
+    this.source = new Source(this.area);
+    this.channel = new Channel(() => this.#message());
+    this.pointer = new Pointer(this.panel, root.querySelector(".tp-mirror"), this.source);
+    this.revision = -1;
+    this.goto = null;
+
+    const { area, panel } = this;
+    area.addEventListener("compositionstart", () => (this.composing = true));
+    area.addEventListener("compositionend", () => {
+      this.composing = false;
+      this.#edited();
+    });
+    area.addEventListener("input", () => this.#edited());
+    for (const type of ["keyup", "click"]) area.addEventListener(type, () => this.#caretMoved());
+    area.addEventListener("scroll", () => (this.pointer.mirror.scrollTop = area.scrollTop));
+    panel.addEventListener("click", ({ target }) => {
+      if (target.matches("button[data-goto]")) this.#page(target.dataset.goto);
+      if (target.name === "copy") this.#copy(target.dataset.copy);
+    });
+    panel.addEventListener("change", ({ target }) => target.value && this.#page(target.value));
+  }
+
+  update(component) {
+    const { data } = component;
+    this.data = data;
+    this.channel.component = component;
+    document.documentElement.lang = data.language;
+    this.root.classList.toggle("tp-stacked", data.stacked);
+    this.area.ariaLabel = data.words.label;
+    this.area.placeholder = data.words.placeholder;
+
+    if (data.revision > this.revision) {
+      // A rebuilt editor has to ask for the text; its revision of -1 is the question.
+      if (data.text === null) return void (this.channel.waiting || this.channel.send());
+      this.replacing = true;
+      this.source.replace(data.text, this.revision >= 0);
+      this.replacing = false;
+      Object.assign(this, { revision: data.revision, goto: null });
+      this.#refuse(null);
+    }
+    if (data.html !== this.html) this.#draw(data.html);
+    const newest = this.channel.hear(data.answers);
+    if (newest && this.wantsCopy && data.copy !== null) this.#copy(data.copy);
+  }
+
+  #draw(html) {
+    const { panel } = this;
+    const focused = panel.contains(document.activeElement) ? document.activeElement.name : null;
+    const scrolled = panel.querySelector(".tp-view")?.scrollTop ?? 0;
+    this.pointer.light(null);
+    panel.innerHTML = this.html = html;
+    if (focused) panel.querySelector(`[name="${focused}"]`)?.focus({ preventScroll: true });
+    const view = panel.querySelector(".tp-view");
+    if (!view) return;
+    if (this.goto === null) {
+      view.scrollTop = scrolled;
+      this.#showCaret();
+    } else if (focused === "position") {
+      this.pointer.light(view.querySelector(`.tp-cell[data-token="${this.goto}"]`), true);
+    }
+  }
+
+  /** Mark the text at the caret. False if it lies outside the window. */
+  #showCaret() {
+    const { caret } = this.source;
+    const chips = [...this.panel.querySelectorAll("[data-from]")];
+    const chip = chips.find(({ dataset }) => +dataset.to >= Math.max(caret, 1));
+    this.panel.querySelector(".tp-caret")?.classList.remove("tp-caret");
+    if (!chip || +chip.dataset.from > caret) return !this.panel.querySelector(".tp-pager");
+    chip.classList.add("tp-caret");
+    reveal(chip, chip.closest(".tp-view"));
+    return true;
+  }
+
+  #edited() {
+    if (this.composing || this.replacing) return;
+    this.source.read();
+    this.pointer.light(null);
+    this.goto = null;
+    this.channel.pageIsBehind = true;
+    this.channel.send();
+  }
+
+  #caretMoved() {
+    if (this.composing || this.channel.waiting || this.#showCaret()) return;
+    this.goto = null;
+    this.channel.send();
+  }
+
+  #page(position) {
+    this.goto = Math.max(0, Math.trunc(position));
+    this.channel.send();
+  }
+
+  #message() {
+    const { source, revision, goto, wantsCopy = false } = this;
+    // Far past the limit a message would close the connection, so the refusal is made here.
+    const length = source.text.length > this.data.limit ? source.length : 0;
+    this.#refuse(length > this.data.limit ? length : null);
+    if (length > this.data.limit) return null;
+    return { text: source.text, caret: source.caret, revision, goto, copy: wantsCopy };
+  }
+
+  #refuse(length) {
+    const { words, limit } = this.data;
+    this.refusal.hidden = length === null;
+    this.panel.hidden = length !== null;
+    if (length === null) return;
+    this.refusal.textContent = words.tooLong
+      .replace("{length:,}", length.toLocaleString("en"))
+      .replace("{limit:,}", limit.toLocaleString("en"));
+  }
+
+  /** Without `text`, the panel holds only some of the IDs, and the server is asked for all. */
+  #copy(text) {
+    this.wantsCopy = text === undefined;
+    if (this.wantsCopy) return this.channel.send();
+    // `navigator.clipboard` is missing on plain HTTP, which is how a classroom server is reached.
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    const copied = document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    const button = this.panel.querySelector("[name=copy]");
+    const label = (button.dataset.label ??= button.textContent);
+    button.textContent = copied ? this.data.words.copied : this.data.words.notCopied;
+    setTimeout(() => (button.textContent = label), 2000);
+  }
+}
+
+// Streamlit calls this again, on the same elements, whenever the data changes.
+export default function (component) {
+  const root = component.parentElement.querySelector(".tp-editor");
+  root.editor ??= new Editor(root);
+  root.editor.update(component);
+  return () => root.editor.channel.close();
+}

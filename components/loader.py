@@ -1,0 +1,84 @@
+"""Load tokenizers in the background, once for all visitors, and show how it goes."""
+
+import threading
+from concurrent.futures import Future, wait
+
+import streamlit as st
+
+from components.display import literal, show_error
+from tokenprism import catalog, settings
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import N_, _
+from tokenprism.loading import load_named
+from tokenprism.tokenizer import Tokenizer
+
+_POLL_SECONDS = 0.25
+
+
+class _Job:
+    """A load on a thread of its own, so that a visitor can pick something else meanwhile."""
+
+    def __init__(self, name: str) -> None:
+        self.result: Future[Tokenizer] = Future()
+        self.download: tuple[str, int, int | None] | None = None
+        threading.Thread(target=self._run, args=[name], daemon=True).start()
+
+    def _run(self, name: str) -> None:
+        try:
+            self.result.set_result(load_named(name, self._hear))
+        except BaseException as error:
+            self.result.set_exception(error)
+
+    def _hear(self, filename: str, done: int, total: int | None) -> None:
+        self.download = (filename, done, total)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _job(name: str) -> _Job:
+    return _Job(name)
+
+
+def allow(name: str) -> None:
+    """Note that the visitor, and not a link, asked for `name`; and forget that it once failed."""
+    st.session_state.setdefault("allowed", set()).add(name)
+    st.session_state.setdefault("failures", {}).pop(name, None)
+
+
+def load(name: str) -> Tokenizer | None:
+    """The tokenizer, or None once the reason is on screen."""
+    failures = st.session_state.setdefault("failures", {})
+    if name not in catalog.CATALOG:
+        if settings.catalog_only():
+            template = N_("This server offers only its catalogue, which lacks {name}. Pick from the list.")
+            show_error(TokenprismError(template, name=name))
+            return None
+        if name not in st.session_state.get("allowed", ()):
+            message = _("This link asks for {name}, which is not in the catalogue and may need a download.")
+            st.info(message.format(name=literal(name[:200])))
+            st.button(_("Load it from the Hub"), key=f"allow-{name}", on_click=allow, args=[name])
+            return None
+    if name not in failures:
+        try:
+            return _await(_job(name), name)
+        except TokenprismError as error:
+            # Kept for this visitor, so that typing does not retry; the next visitor tries afresh.
+            _job.clear(name)
+            failures[name] = error
+    show_error(failures[name])
+    st.button(_("Try again"), icon=":material/refresh:", key=f"retry-{name}", on_click=allow, args=[name])
+    return None
+
+
+def _await(job: _Job, name: str) -> Tokenizer:
+    if not job.result.done():
+        bar = st.empty()
+        while not wait([job.result], _POLL_SECONDS).done:
+            filename, done, total = job.download or ("", 0, None)
+            if filename and done != total:
+                text = _("Downloading {file}: {done:.1f} MB. This happens once.")
+                share = min(done / total, 1.0) if total else 0.0
+                bar.progress(share, text.format(file=literal(filename), done=done / 1e6))
+            else:
+                bar.progress(1.0 if filename else 0.0, _("Loading {name}…").format(name=literal(name[:200])))
+        bar.empty()
+    return job.result.result()

@@ -1,0 +1,64 @@
+"""Choose a tokenizer."""
+
+import streamlit as st
+
+from components import loader
+from components.links import tokenizer_name
+from components.state import bound
+from tokenprism import settings
+from tokenprism.catalog import CATALOG
+from tokenprism.i18n import _
+from tokenprism.tokenizer import Tokenizer
+
+DEFAULT = "gpt2"
+
+
+def labels(*extra: str) -> dict[str, str]:
+    """Each name on offer with its line in a list: label, algorithm and vocabulary size."""
+    lines = {}
+    for name, entry in CATALOG.items():
+        size = f" · {entry.vocab_size:,}" if entry.vocab_size else ""
+        lines[name] = f"{_(entry.label)} · {_(entry.algorithm)}{size}"
+    return lines | {name: name for name in extra if name not in lines}
+
+
+def pick_name() -> str:
+    binding = bound("tokenizer", DEFAULT)
+    options = labels(st.session_state["tokenizer"])
+    open_to_hub = not settings.catalog_only()
+
+    def choose() -> None:
+        if name := tokenizer_name(st.session_state[binding["key"]] or ""):
+            st.session_state["tokenizer"] = name
+            loader.allow(name)
+
+    st.selectbox(
+        _("Tokenizer: pick one, or type a Hub ID") if open_to_hub else _("Tokenizer"),
+        options,
+        format_func=lambda name: options.get(name, name),
+        accept_new_options=open_to_hub,
+        filter_mode="contains",
+        key=binding["key"],
+        on_change=choose,
+    )
+    return str(st.session_state["tokenizer"])
+
+
+def load_and_describe(name: str) -> Tokenizer | None:
+    """Load the chosen tokenizer and say what it is, or say why not and offer a way on."""
+    # One container whatever happens, so that the editor below keeps its place and is not rebuilt.
+    with st.container():
+        tokenizer = loader.load(name)
+        if tokenizer is None:
+            st.button(
+                _("Use the word splitter, which needs no download"),
+                type="tertiary",
+                icon=":material/arrow_forward:",
+                on_click=lambda: st.session_state.update(tokenizer="word"),
+            )
+        elif entry := CATALOG.get(name):
+            st.caption(" ".join(_(sentence) for sentence in (entry.good_for, entry.ids) if sentence))
+        else:
+            about = _("From the Hub: {algorithm}, with {size:,} entries in its vocabulary.")
+            st.caption(about.format(algorithm=_(tokenizer.algorithm), size=tokenizer.vocab_size))
+    return tokenizer

@@ -1,0 +1,84 @@
+"""What stands around every page: language, styles, navigation and heading."""
+
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from components import links
+from components.display import FRONTEND
+from components.state import bound
+from tokenprism.i18n import LANGUAGES, N_, _, language
+from tokenprism.view.render import stylesheet
+
+_PAGES_FOLDER = Path(__file__).parent.parent / "pages"
+_inside: ContextVar[bool] = ContextVar("inside_shell", default=False)
+
+
+class Page(NamedTuple):
+    stem: str
+    """Its file's stem, and so its address."""
+    group: str
+    title: str
+    icon: str
+
+
+PAGES = [
+    Page("explore", N_("Tokens"), N_("Explore"), ":material/search:"),
+]
+
+
+def run() -> None:
+    links.read()
+    language.set(st.session_state["lang"])
+    groups: dict[str, list[st.Page]] = {}
+    for page in PAGES:
+        groups.setdefault(_(page.group), []).append(
+            st.Page(
+                _PAGES_FOLDER / f"{page.stem}.py",
+                title=_(page.title),
+                icon=page.icon,
+                default=page is PAGES[0],
+            )
+        )
+    current = st.navigation(groups, position="top")
+    st.set_page_config(f"{current.title} · Tokenprism", str(FRONTEND / "icon.svg"), layout="wide")
+    st.logo(str(FRONTEND / "logo.svg"), size="large")
+    st.html(_styles())
+
+    entered = _inside.set(True)
+    try:
+        current.run()
+    finally:
+        _inside.reset(entered)
+
+
+def enter() -> None:
+    """Every page's first call. On a cold server, a deep link runs the page without `app.py`."""
+    if not _inside.get():
+        run()
+        st.stop()
+
+
+def heading(title: str, what_to_look_at: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="heading"):
+        st.title(title, anchor=False)
+        st.selectbox(
+            _("Language"),
+            LANGUAGES,
+            format_func=LANGUAGES.__getitem__,
+            label_visibility="collapsed",
+            icon=":material/translate:",
+            filter_mode=None,
+            width=150,
+            **bound("lang", "en"),
+        )
+    st.markdown(what_to_look_at)
+
+
+@cache
+def _styles() -> str:
+    own = "\n".join(file.read_text(encoding="utf-8") for file in sorted(FRONTEND.glob("*.css")))
+    return f"<style>{stylesheet()}\n{own}</style>"

@@ -1,0 +1,43 @@
+"""What a visitor has chosen, kept across reruns, pages and languages."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from tokenprism.i18n import language
+
+T = TypeVar("T")
+
+
+def bound(name: str, default: object) -> dict[str, Any]:
+    """The arguments that tie a widget to `st.session_state[name]`.
+
+    A widget knows its options by their labels, so each language gets a widget of its own.
+    """
+    state, key = st.session_state, f"{name}-{language.get()}"
+    value = state.setdefault(name, default)
+    if key not in state or state[key] != value:
+        state[key] = value
+    return {"key": key, "on_change": lambda: state.update({name: state[key]})}
+
+
+def remember(slot: str, inputs: object, compute: Callable[[], T]) -> T:
+    """This visitor's last result for `slot`, computed again only when `inputs` differ."""
+    memory = st.session_state.setdefault("memory", {})
+    if slot not in memory or memory[slot][0] != inputs:
+        memory.pop(slot, None)  # first, so that two large results never coexist
+        memory[slot] = (inputs, compute())
+    result: T = memory[slot][1]
+    return result
+
+
+def open_tab(name: str, labels: dict[str, str]) -> tuple[str, Any]:
+    """Draw tabs, and give the open one's name and container, so that only it is computed."""
+    chosen = st.session_state.get(name, next(iter(labels)))
+    tabs = st.tabs(
+        list(labels.values()), default=labels[chosen], key=f"{name}-{language.get()}", on_change="rerun"
+    )
+    chosen, container = next((key, tab) for key, tab in zip(labels, tabs, strict=True) if tab.open)
+    st.session_state[name] = chosen
+    return chosen, container

@@ -1,0 +1,109 @@
+"""Explore's live panel: counts, a window of tokens, and their IDs."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from components import editor
+from components.display import render
+from components.links import SWITCHES
+from components.state import bound, remember
+from tokenprism.encoding import Encoding
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import _
+from tokenprism.segments import count_words
+from tokenprism.tokenizer import Tokenizer
+from tokenprism.view.layout import Show, window_at
+from tokenprism.view.render import WINDOW, counts, token_view
+
+# In a longer text, counting words would hold up each keystroke, so it waits for the pause.
+_LONGEST_LIVE_WORD_COUNT = 20_000
+
+
+@dataclass(frozen=True)
+class Options:
+    show: Show
+    whitespace: bool
+    special_tokens: bool
+    split_special_tokens: bool
+
+    def link_parameters(self) -> dict[str, str]:
+        """Those that differ from their defaults."""
+        changed = {name: str(int(not on)) for name, on in SWITCHES.items() if getattr(self, name) != on}
+        return changed if self.show == Show.TEXT else {"show": self.show, **changed}
+
+
+def pick_options() -> Options:
+    names = {Show.TEXT: _("Text"), Show.PIECES: _("Pieces"), Show.IDS: _("IDs"), Show.BYTES: _("Bytes")}
+    show = st.segmented_control(
+        _("Show"),
+        names,
+        format_func=names.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound("show", Show.TEXT),
+    )
+    switches = {
+        "whitespace": (_("Visible whitespace"), _("Draws a space as ·, a tab as → and a line break as ↵.")),
+        "special_tokens": (
+            _("Add special tokens"),
+            _("Some tokenizers put markers around every text, as BERT does with [CLS] and [SEP]."),
+        ),
+        "split_special_tokens": (
+            _("Read typed special tokens as plain text"),
+            _("Otherwise typing [SEP] or <|endoftext|> gives the model that very control token."),
+        ),
+    }
+    with st.popover(_("Options"), icon=":material/tune:"):
+        values = {
+            name: st.toggle(label, help=about, **bound(name, SWITCHES[name]))
+            for name, (label, about) in switches.items()
+        }
+    return Options(show or Show.TEXT, **values)
+
+
+def live_tokens(tokenizer: Tokenizer | None, options: Options) -> Encoding | None:
+    """Draw the editor with its tokens, and give the encoding that it shows."""
+    if tokenizer is None:
+        editor.live_editor(lambda request: editor.note(_("Tokens appear here once a tokenizer has loaded.")))
+        return None
+    editor.live_editor(lambda request: _draw(_encode(tokenizer, request.text, options), request, options))
+    try:
+        return _encode(tokenizer, editor.current_text(), options)
+    except TokenprismError:
+        return None  # the panel has said why
+
+
+def _encode(tokenizer: Tokenizer, text: str, options: Options) -> Encoding:
+    special, split = options.special_tokens, options.split_special_tokens
+    return remember(
+        "encoding",
+        (tokenizer, special, split, text),
+        lambda: tokenizer.encode(text, special_tokens=special, split_special_tokens=split),
+    )
+
+
+def _draw(encoding: Encoding, request: editor.Request, options: Options) -> editor.Panel:
+    text, count = encoding.text, len(encoding.ids)
+    window = window_at(count, _first_token(encoding, request), WINDOW)
+    st.session_state["first_token"] = window.start
+    can_wait = request.typing and request.goto is None and len(text) > _LONGEST_LIVE_WORD_COUNT
+    words = None if can_wait else remember("words", text, lambda: count_words(text))
+    html = render(
+        "token_panel.html",
+        counts=counts(encoding, words),
+        view=token_view(encoding, window, show=options.show, whitespace=options.whitespace, live=True),
+        ids=encoding.ids[window.start : window.stop],
+        window=window,
+        count=count,
+    )
+    return editor.Panel(html, copy=str(encoding.ids) if request.wants_copy else None)
+
+
+def _first_token(encoding: Encoding, request: editor.Request) -> int:
+    """Stay put while the caret is in view, and centre on it when it leaves."""
+    if request.goto is not None:
+        return request.goto
+    first: int = st.session_state.get("first_token", 0)
+    at_caret = encoding.cuts.token_at(min(request.caret, len(encoding.text)))
+    return first if first <= at_caret < first + WINDOW - 1 else at_caret - WINDOW // 2

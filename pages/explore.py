@@ -1,0 +1,45 @@
+"""Explore: one text, one tokenizer, live."""
+
+import streamlit as st
+
+from components import details, editor, links, picker, shell, token_panel
+from components.examples import example_buttons
+from components.state import open_tab
+from tokenprism.i18n import _
+
+shell.enter()
+shell.heading(
+    _("Explore"),
+    _("A language model reads numbered pieces called tokens. Type, and watch where the cuts fall."),
+)
+
+left, right = st.columns([2, 3])
+with left:
+    name = picker.pick_name()
+with right:
+    example_buttons("explore")
+
+about, toolbar = st.columns([2, 3], vertical_alignment="center")
+with toolbar, st.container(horizontal=True, gap="xsmall"):
+    options = token_panel.pick_options()
+    links.share_button({"tokenizer": name, "text": editor.current_text(), **options.link_parameters()})
+with about:
+    tokenizer = picker.load_and_describe(name)
+
+if encoding := token_panel.live_tokens(tokenizer, options):
+    with st.container():
+        details.show_findings(encoding)
+    tab, container = open_tab(
+        "explore-tab",
+        {"tokens": _("Tokens"), "decode": _("Decode"), "cost": _("Cost"), "python": _("Python")},
+    )
+    with container:
+        match tab:
+            case "tokens":
+                details.token_table(encoding)
+            case "decode":
+                details.decoder(encoding.tokenizer)
+            case "cost":
+                details.cost(encoding)
+            case "python":
+                details.snippet(encoding, options)
