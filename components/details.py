@@ -20,6 +20,7 @@ from tokenprism.view.render import KIND_NAMES, findings_view, percent
 
 _TABLE_ROWS = 500
 _DECODED_ROWS = 64
+_PASTE_FORMS = "[101, 2057]    tensor([[15496, 995]])    ä½łå¥½"
 
 
 def show_findings(encoding: Encoding) -> None:
@@ -73,7 +74,7 @@ def token_table(encoding: Encoding) -> None:
 def decoder(tokenizer: Tokenizer) -> None:
     pasted = st.text_input(
         _("Paste IDs or pieces"),
-        placeholder="[101, 2057]    tensor([[15496, 995]])    ä½łå¥½",
+        placeholder=_PASTE_FORMS,
         live=True,
         **bound("pasted", ""),
     )

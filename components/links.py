@@ -41,7 +41,7 @@ def tokenizer_name(typed: str) -> str:
 
 
 def share_button(parameters: Mapping[str, str]) -> None:
-    popover = st.popover(_("Share"), icon=":material/link:", key="share", on_change="rerun")
+    popover = st.popover(_("Share"), icon=":material/link:", size="small", key="share", on_change="rerun")
     if not popover.open:
         return
     query = urlencode({**parameters, "lang": language.get()}, quote_via=quote, errors="ignore")

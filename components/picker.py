@@ -1,5 +1,7 @@
 """Choose a tokenizer."""
 
+import re
+
 import streamlit as st
 
 from components import loader
@@ -22,13 +24,26 @@ def labels(*extra: str) -> dict[str, str]:
     return lines | {name: name for name in extra if name not in lines}
 
 
+def name_for(typed: str) -> str:
+    """What a visitor means by typing and pressing Enter: an entry of the list, or else a Hub ID.
+
+    >>> name_for("bert cased"), name_for("GPT-4o"), name_for("distilgpt2")
+    ('bert-base-cased', 'o200k_base', 'distilgpt2')
+    """
+    name = tokenizer_name(typed)
+    if not name or name in CATALOG:
+        return name
+    at_word_start = re.compile(rf"(?<!\w){re.escape(name)}", re.IGNORECASE)
+    return next((entry for entry, line in labels().items() if at_word_start.search(line)), name)
+
+
 def pick_name() -> str:
     binding = bound("tokenizer", DEFAULT)
     options = labels(st.session_state["tokenizer"])
     open_to_hub = not settings.catalog_only()
 
     def choose() -> None:
-        if name := tokenizer_name(st.session_state[binding["key"]] or ""):
+        if name := name_for(st.session_state[binding["key"]] or ""):
             st.session_state["tokenizer"] = name
             loader.allow(name)
 

@@ -22,11 +22,14 @@ class Page(NamedTuple):
     """Its file's stem, and so its address."""
     group: str
     title: str
-    icon: str
+
+    @property
+    def file(self) -> Path:
+        return _PAGES_FOLDER / f"{self.stem}.py"
 
 
 PAGES = [
-    Page("explore", N_("Tokens"), N_("Explore"), ":material/search:"),
+    Page("explore", N_("Tokens"), N_("Explore")),
 ]
 
 
@@ -35,14 +38,13 @@ def run() -> None:
     language.set(st.session_state["lang"])
     groups: dict[str, list[st.Page]] = {}
     for page in PAGES:
+        # No icons: Streamlit would fetch the open page's from Google, to use it as the tab's.
         groups.setdefault(_(page.group), []).append(
-            st.Page(
-                _PAGES_FOLDER / f"{page.stem}.py",
-                title=_(page.title),
-                icon=page.icon,
-                default=page is PAGES[0],
-            )
+            st.Page(page.file, title=_(page.title), visibility="hidden" if page is PAGES[0] else "visible")
         )
+    # The first page is listed at the root, and answers at its own address too.
+    home = PAGES[0]
+    groups[_(home.group)].insert(0, st.Page(home.file, title=_(home.title), url_path="home", default=True))
     current = st.navigation(groups, position="top")
     st.set_page_config(f"{current.title} · Tokenprism", str(FRONTEND / "icon.svg"), layout="wide")
     st.logo(str(FRONTEND / "logo.svg"), size="large")

@@ -54,7 +54,7 @@ def pick_options() -> Options:
             _("Otherwise typing [SEP] or <|endoftext|> gives the model that very control token."),
         ),
     }
-    with st.popover(_("Options"), icon=":material/tune:"):
+    with st.popover(_("Options"), icon=":material/tune:", size="small"):
         values = {
             name: st.toggle(label, help=about, **bound(name, SWITCHES[name]))
             for name, (label, about) in switches.items()

@@ -19,6 +19,7 @@ _WRAPPING = re.compile(
     r"\b(?:shape|size)=\([\d, ]*\)|\b(?:dtype|device)=[\w.:']+|\bnumpy="
     r"|<?\b(?:\w{1,9}\.)?(?:\w{0,9}[Tt]ensor|array)[(:]|(?<=\))>"
 )
+_SCALAR = re.compile(r"\b(?:np\.u?int\d\d?|tensor)\(([-+]?\d+)\)")
 _BRACKETS = re.compile(r"[\[\]()【】]")
 _SEPARATORS = re.compile(r"[\s,;、]+")
 
@@ -51,7 +52,7 @@ def read_ids(pasted: str) -> list[list[int]] | None:
     text = unicodedata.normalize("NFKC", pasted)
     if key := _IDS_KEY.search(text):
         text = _NEXT_KEY.split(text[key.end() :], maxsplit=1)[0]
-    parts = _BRACKETS.split(_WRAPPING.sub("(", text))
+    parts = _BRACKETS.split(_WRAPPING.sub("(", _SCALAR.sub(r"\1", text)))
     rows = [row for part in parts if (row := [item for item in _SEPARATORS.split(part) if item])]
     items = [item for row in rows for item in row]
     others = [item for item in items if not _INTEGER.fullmatch(item)]

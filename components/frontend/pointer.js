@@ -45,13 +45,11 @@ class Pointer {
     const { area } = source;
     if (this.copied !== source.shown) {
       this.copied = source.shown;
-      mirror.replaceChildren(document.createElement("div"));
-      mirror.firstChild.textContent = `${source.shown}\n`;
+      mirror.textContent = `${source.shown}\n`;
     }
-    mirror.dir = area.matches(":dir(rtl)") ? "rtl" : "ltr";
     const range = new Range();
-    range.setStart(mirror.firstChild.firstChild, source.index(from));
-    range.setEnd(mirror.firstChild.firstChild, source.index(to));
+    range.setStart(mirror.firstChild, source.index(from));
+    range.setEnd(mirror.firstChild, source.index(to));
     mirror.scrollTop = area.scrollTop;
     if (from < to) reveal(range, mirror);
     area.scrollTop = mirror.scrollTop;

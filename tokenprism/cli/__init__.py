@@ -1,6 +1,7 @@
 """The `tokenprism` command."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -44,6 +45,7 @@ cli.command()(tokens.decode)
 
 
 def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows a pipe would otherwise get a legacy code page, and a CR before each LF.
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")

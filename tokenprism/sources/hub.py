@@ -128,6 +128,8 @@ def _reporter(filename: str, progress: Progress | None) -> type[tqdm] | None:
     if progress is None:
         return None
     report = progress
+    # In its usual steps of 10 MB, a tokenizer would arrive before the first report.
+    constants.DOWNLOAD_CHUNK_SIZE = min(constants.DOWNLOAD_CHUNK_SIZE, 128 * 1024)
 
     class Reporter(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:

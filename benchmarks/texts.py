@@ -1,0 +1,23 @@
+"""Texts of any length, made from the built-in corpus."""
+
+import random
+from pathlib import Path
+
+import tokenprism
+
+CORPUS = Path(tokenprism.__file__).parent / "corpus"
+
+
+def sentences(language: str) -> list[str]:
+    return (CORPUS / f"{language}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def prose(language: str, length: int) -> str:
+    """Paragraphs of five sentences, drawn with a fixed seed."""
+    pool, draw, paragraphs = sentences(language), random.Random(0), []
+    space = "" if language.startswith("zh") else " "
+    size = 0
+    while size < length:
+        paragraphs.append(space.join(draw.sample(pool, 5)))
+        size += len(paragraphs[-1]) + 1
+    return "\n".join(paragraphs)[:length]

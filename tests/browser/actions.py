@@ -1,0 +1,29 @@
+"""What a visitor does, in Playwright's terms."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support import reference
+
+
+def choose(page, label, option):
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    box.press("Enter")
+
+
+def expect_count(page, text, name="gpt2"):
+    expect(page.get_by_test_id("character-count")).to_have_text(f"{len(text):,}")
+    expect(page.get_by_test_id("token-count")).to_have_text(f"{len(reference(name)(text, True)):,}")
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return Path(started.value.path()).read_bytes()
+
+
+def clipboard(page):
+    return page.evaluate("navigator.clipboard.readText()")

@@ -1,0 +1,59 @@
+"""The app as it runs outside a checkout. Dependencies are borrowed from this environment."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from components.shell import PAGES
+from scripts import harness
+from tests.browser.actions import expect_count
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, cwd=None):
+    subprocess.run(list(map(str, command)), cwd=cwd, check=True, capture_output=True)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install") / "source"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".venv", ".git", "*_cache", "__pycache__"))
+    run("git", "init", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "copy", cwd=folder)
+    return folder
+
+
+def install(requirement, folder):
+    """The command that starts the app from a new environment."""
+    venv.create(folder)
+    paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
+    packages, scripts = Path(paths["purelib"]), Path(paths["scripts"])
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib") + os.linesep)
+    run(scripts / "python", "-m", "pip", "install", "--no-deps", "--no-build-isolation", "-I", requirement)
+    assert {path.name.partition("-")[0] for path in packages.iterdir()} == {"borrowed.pth", "tokenprism"}
+    return [str(scripts / "tokenprism"), "app", "--no-browser", "--port"]
+
+
+def test_git_url_gives_a_working_app(visit, repository, tmp_path):
+    with harness.serve(install(f"git+{repository.as_uri()}", tmp_path)) as cold:
+        expect_count(visit(at=cold, text="Hi 爱", lang="zh-Hant"), "Hi 爱")
+
+
+def test_every_page_opens_by_deep_link_on_a_cold_server_from_the_wheel(visit, repository, tmp_path):
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
+    command = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
+    for listed in PAGES:
+        with harness.serve(command) as cold:
+            page = visit(listed.stem, at=cold)
+            expect(page.get_by_role("heading", level=1)).to_have_text(listed.title)
+            expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
+            expect(page.get_by_role("dialog")).to_have_count(0)

@@ -1,0 +1,48 @@
+import json
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.fake_hub import FakeHub
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+DATA = Path(os.environ["TOKENPRISM_TEST_DATA"]) if os.environ.get("TOKENPRISM_TEST_DATA") else None
+if DATA and (DATA / "tiktoken-cache").is_dir():
+    os.environ.setdefault("TIKTOKEN_CACHE_DIR", str((DATA / "tiktoken-cache").resolve()))
+
+
+def reference_file(name):
+    if DATA is None or not (DATA / name).exists():
+        pytest.skip(f"needs {name} in the folder that TOKENPRISM_TEST_DATA names")
+    return DATA / name
+
+
+@pytest.fixture(scope="session")
+def hard_texts():
+    return json.loads(reference_file("hard_texts.json").read_bytes())
+
+
+@pytest.fixture(scope="session")
+def flores():
+    """Each language's dev and devtest files, as they are."""
+    texts = {}
+    with tarfile.open(reference_file("flores/flores200-ten-languages.tar.gz")) as archive:
+        for member in sorted(archive, key=lambda member: Path(member.name).suffix):
+            if member.isfile() and Path(member.name).suffix in (".dev", ".devtest"):
+                texts.setdefault(Path(member.name).stem, []).append(
+                    archive.extractfile(member).read().decode()
+                )
+    return texts
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with FakeHub(tmp_path / "hf-home") as fake:
+        yield fake
