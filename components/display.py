@@ -1,6 +1,7 @@
 """Show users' text as text: through templates, or quoted inside Markdown."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,12 @@ _TEMPLATES = environment(FRONTEND)
 
 def render(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(template).render(values)
+
+
+@cache
+def script(*names: str) -> str:
+    """A component is one module, so its files are joined."""
+    return "\n".join((FRONTEND / name).read_text(encoding="utf-8") for name in names)
 
 
 def literal(text: str) -> str:

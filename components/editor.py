@@ -1,95 +1,34 @@
-"""The live editor: a textarea beside a panel that the server redraws on each keystroke.
-
-The browser owns the text while the visitor types. The server replaces it only by raising
-`revision`, and ignores messages written before that. `frontend/channel.js` is the other end.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+"""The live editor: a textarea beside a panel that the server redraws on each keystroke."""
 
 import streamlit as st
 
-from components.display import FRONTEND, render
-from tokenprism.errors import TokenprismError
+from components.desk import Desk, Draw, Message
+from components.display import render, script
 from tokenprism.i18n import _, language
 from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
-OPENING_TEXT = "Tokenizers read in pieces, not words.\n我爱喝茶 🍵"
+OPENING_TEXT = "Tokenizers cut 今天天气很好 into surprisingly small pieces."
 _KEY = "editor"
-_SCRIPTS = ("source.js", "channel.js", "pointer.js", "editor.js")
-
-
-@dataclass(frozen=True)
-class Request:
-    """What the browser wants drawn."""
-
-    text: str
-    caret: int = 0
-    goto: int | None = None
-    """Where the visitor has paged to. None follows the caret."""
-    wants_copy: bool = False
-    typing: bool = False
-    """More keys may follow, so slow extras can wait for the pause."""
-
-
-@dataclass(frozen=True)
-class Panel:
-    html: str
-    copy: str | None = None
-    """For the clipboard, in answer to `Request.wants_copy`."""
+_SCRIPTS = ("morph.js", "source.js", "channel.js", "pointer.js", "editor.js")
 
 
 def current_text() -> str:
-    state, message = st.session_state, _message()
-    if message:
-        state["text"], state["revision"] = message["text"], message["revision"]
-    return str(state.setdefault("text", OPENING_TEXT))
+    return _desk().text
 
 
 def replace_text(text: str) -> None:
-    current_text()
-    st.session_state["text"] = text
-    st.session_state["revision"] = st.session_state.get("revision", 0) + 1
+    _desk().replace(text)
 
 
-def live_editor(draw: Callable[[Request], Panel], *, stacked: bool = False) -> None:
-    """A keystroke reruns only `draw`. The whole page reruns once typing pauses."""
-    _fragment(draw, stacked, language.get())
-
-
-def note(message: str) -> Panel:
-    """A panel with nothing to draw."""
-    return Panel(render("note.html", message=message))
-
-
-@st.fragment
-def _fragment(draw: Callable[[Request], Panel], stacked: bool, code: str) -> None:
-    language.set(code)  # a fragment reruns on a new thread, without the shell
-    text, message = current_text(), _message()
-    just_sent = st.session_state.pop("message_arrived", False)
-    request = Request(
-        text,
-        caret=message.get("caret", 0),
-        goto=message.get("goto"),
-        wants_copy=just_sent and message.get("copy", False),
-        typing=just_sent,
-    )
-    try:
-        panel = draw(request)
-    except TokenprismError as error:
-        panel = note(str(error))
+def live_editor(draw: Draw, *, stacked: bool = False) -> None:
+    """A keystroke runs only `draw`. The page reruns once typing pauses."""
+    desk = _desk()
     data = {
-        "answers": (st.session_state.get(_KEY, {}).get("message") or {}).get("number", 0),
-        "revision": st.session_state.get("revision", 0),
-        # Sent back only to a browser that lacks it: it may be megabytes.
-        "text": None if message else text,
-        "html": panel.html,
-        "copy": panel.copy,
+        **desk.show(draw),
+        "desk": desk.key,
         "stacked": stacked,
-        "language": code,
         "limit": MAX_CHARACTERS,
+        "language": language.get(),
         "words": {
             "label": _("Your text"),
             "placeholder": _("Type or paste in any language"),
@@ -99,23 +38,20 @@ def _fragment(draw: Callable[[Request], Panel], stacked: bool, code: str) -> Non
         },
     }
     # Registered on each run: the registry belongs to the runtime, which a test makes anew.
-    mount = st.components.v2.component("tokenprism_editor", isolate_styles=False, **_assets())
-    mount(
-        key=_KEY,
-        data=data,
-        on_message_change=lambda: st.session_state.update(message_arrived=True),
-        on_paused_change=st.rerun,
+    mount = st.components.v2.component(
+        "tokenprism_editor", isolate_styles=False, js=script(*_SCRIPTS), html=render("editor.html")
     )
+    mount(key=_KEY, data=data, on_message_change=_hear, on_paused_change=lambda: None)
 
 
-def _message() -> dict[str, Any]:
-    """The browser's newest message, unless the server has replaced the text since."""
-    message = st.session_state.get(_KEY, {}).get("message") or {}
-    return message if message.get("revision", -1) >= st.session_state.get("revision", 0) else {}
+def _hear() -> None:
+    """Where the route cannot be reached, as under `streamlit run app.py`, messages come this way."""
+    if message := st.session_state[_KEY].get("message"):
+        _desk().hear(Message(**message))
 
 
-@cache
-def _assets() -> dict[str, str]:
-    # A component is one module, so its files are joined.
-    script = "\n".join((FRONTEND / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    return {"js": script, "html": render("editor.html")}
+def _desk() -> Desk:
+    if "desk" not in st.session_state:
+        st.session_state["desk"] = Desk(st.session_state.pop("text", OPENING_TEXT))
+    desk: Desk = st.session_state["desk"]
+    return desk

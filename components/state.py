@@ -22,14 +22,30 @@ def bound(name: str, default: object) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: state.update({name: state[key]})}
 
 
+class Memory:
+    """One visitor's last result for each slot, computed again only when its inputs differ."""
+
+    def __init__(self) -> None:
+        self._slots: dict[str, tuple[object, Any]] = {}
+
+    def __call__(self, slot: str, inputs: object, compute: Callable[[], T]) -> T:
+        kept = self._slots.get(slot)
+        if kept is None or kept[0] != inputs:
+            kept = None
+            self._slots.pop(slot, None)  # first, so that two large results never coexist
+            kept = self._slots[slot] = (inputs, compute())
+        result: T = kept[1]
+        return result
+
+
+def memory() -> Memory:
+    """Take it beforehand for work that runs outside Streamlit."""
+    kept: Memory = st.session_state.setdefault("memory", Memory())
+    return kept
+
+
 def remember(slot: str, inputs: object, compute: Callable[[], T]) -> T:
-    """This visitor's last result for `slot`, computed again only when `inputs` differ."""
-    memory = st.session_state.setdefault("memory", {})
-    if slot not in memory or memory[slot][0] != inputs:
-        memory.pop(slot, None)  # first, so that two large results never coexist
-        memory[slot] = (inputs, compute())
-    result: T = memory[slot][1]
-    return result
+    return memory()(slot, inputs, compute)
 
 
 def open_tab(name: str, labels: dict[str, str]) -> tuple[str, Any]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import streamlit as st
 
 from components import editor
+from components.desk import Panel, Request, note
 from components.display import render
 from components.links import SWITCHES
-from components.state import bound, remember
+from components.state import Memory, bound, memory
 from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
@@ -65,28 +66,27 @@ def pick_options() -> Options:
 def live_tokens(tokenizer: Tokenizer | None, options: Options) -> Encoding | None:
     """Draw the editor with its tokens, and give the encoding that it shows."""
     if tokenizer is None:
-        editor.live_editor(lambda request: editor.note(_("Tokens appear here once a tokenizer has loaded.")))
+        editor.live_editor(lambda request: note(_("Tokens appear here once a tokenizer has loaded.")))
         return None
-    editor.live_editor(lambda request: _draw(_encode(tokenizer, request.text, options), request, options))
+    remember, special, split = memory(), options.special_tokens, options.split_special_tokens
+
+    def encode(text: str) -> Encoding:
+        return remember(
+            "encoding",
+            (tokenizer, special, split, text),
+            lambda: tokenizer.encode(text, special_tokens=special, split_special_tokens=split),
+        )
+
+    editor.live_editor(lambda request: _draw(encode(request.text), request, options, remember))
     try:
-        return _encode(tokenizer, editor.current_text(), options)
+        return encode(editor.current_text())
     except TokenprismError:
         return None  # the panel has said why
 
 
-def _encode(tokenizer: Tokenizer, text: str, options: Options) -> Encoding:
-    special, split = options.special_tokens, options.split_special_tokens
-    return remember(
-        "encoding",
-        (tokenizer, special, split, text),
-        lambda: tokenizer.encode(text, special_tokens=special, split_special_tokens=split),
-    )
-
-
-def _draw(encoding: Encoding, request: editor.Request, options: Options) -> editor.Panel:
+def _draw(encoding: Encoding, request: Request, options: Options, remember: Memory) -> Panel:
     text, count = encoding.text, len(encoding.ids)
-    window = window_at(count, _first_token(encoding, request), WINDOW)
-    st.session_state["first_token"] = window.start
+    window = window_at(count, request.window_start(encoding.cuts.token_at(request.caret), WINDOW), WINDOW)
     can_wait = request.typing and request.goto is None and len(text) > _LONGEST_LIVE_WORD_COUNT
     words = None if can_wait else remember("words", text, lambda: count_words(text))
     html = render(
@@ -95,15 +95,7 @@ def _draw(encoding: Encoding, request: editor.Request, options: Options) -> edit
         view=token_view(encoding, window, show=options.show, whitespace=options.whitespace, live=True),
         ids=encoding.ids[window.start : window.stop],
         window=window,
+        size=WINDOW,
         count=count,
     )
-    return editor.Panel(html, copy=str(encoding.ids) if request.wants_copy else None)
-
-
-def _first_token(encoding: Encoding, request: editor.Request) -> int:
-    """Stay put while the caret is in view, and centre on it when it leaves."""
-    if request.goto is not None:
-        return request.goto
-    first: int = st.session_state.get("first_token", 0)
-    at_caret = encoding.cuts.token_at(min(request.caret, len(encoding.text)))
-    return first if first <= at_caret < first + WINDOW - 1 else at_caret - WINDOW // 2
+    return Panel(html, window.start, copy=str(encoding.ids) if request.wants_copy else None)

@@ -66,12 +66,12 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page) -> None:
     """Wait until the server has had nothing to do for a moment."""
+    page.evaluate("delete window.quietSince")
     page.wait_for_function(
         """() => {
-            const busy = document.querySelector("[data-testid=stApp]").dataset.testScriptState != "notRunning";
+            const busy = !document.querySelector("[data-test-script-state=notRunning]");
             window.quietSince = busy ? undefined : (window.quietSince ?? Date.now());
-            if (!(Date.now() - window.quietSince > 350)) return false;
-            return delete window.quietSince;
+            return Date.now() - window.quietSince > 350;
         }""",
         timeout=120_000,
     )

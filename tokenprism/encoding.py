@@ -1,6 +1,8 @@
 """The result of encoding a text. Only the IDs are made at once; the rest is worked out when read."""
 
+import gc
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -89,7 +91,8 @@ class Encoding:
 
     @cached_property
     def spans(self) -> list[Span]:
-        return list(self.spans_around(0, len(self.ids)))
+        with _collector_paused():
+            return list(self.spans_around(0, len(self.ids)))
 
     @cached_property
     def unknown_share(self) -> float:
@@ -167,3 +170,15 @@ class Encoding:
         from tokenprism.view.render import standalone
 
         return standalone(self)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Spans hold no cycles, and walking them again and again would double the time on a long text."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

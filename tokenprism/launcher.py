@@ -12,7 +12,7 @@ from tokenprism.i18n import N_
 def app_script() -> Path:
     """A wheel carries the app under `_app`; a checkout has it beside the package."""
     package = Path(__file__).parent
-    return (package / "_app" if (package / "_app").is_dir() else package.parent) / "app.py"
+    return (package / "_app" if (package / "_app").is_dir() else package.parent) / "server.py"
 
 
 def launch(*, host: str, port: int | None, browser: bool, catalog_only: bool) -> None:

@@ -6,7 +6,7 @@ class Editor {
     this.panel = root.querySelector(".tp-panel");
     this.refusal = root.querySelector(".tp-refusal");
     this.source = new Source(this.area);
-    this.channel = new Channel(() => this.#message());
+    this.channel = new Channel(() => this.#message(), this.#show.bind(this));
     this.pointer = new Pointer(this.panel, root.querySelector(".tp-mirror"), this.source);
     this.revision = -1;
     this.goto = null;
@@ -30,40 +30,36 @@ class Editor {
   update(component) {
     const { data } = component;
     this.data = data;
-    this.channel.component = component;
     document.documentElement.lang = data.language;
     this.root.classList.toggle("tp-stacked", data.stacked);
     this.area.ariaLabel = data.words.label;
     this.area.placeholder = data.words.placeholder;
+    this.channel.update(component);
+  }
 
-    if (data.revision > this.revision) {
+  #show(answer, newest) {
+    if (answer.revision > this.revision) {
       // A rebuilt editor has to ask for the text; its revision of -1 is the question.
-      if (data.text === null) return void (this.channel.waiting || this.channel.send());
+      if (answer.text === null) return void this.channel.send();
       this.replacing = true;
-      this.source.replace(data.text, this.revision >= 0);
+      this.source.replace(answer.text, this.revision >= 0);
       this.replacing = false;
-      Object.assign(this, { revision: data.revision, goto: null });
+      Object.assign(this, { revision: answer.revision, goto: null });
       this.#refuse(null);
     }
-    if (data.html !== this.html) this.#draw(data.html);
-    const newest = this.channel.hear(data.answers);
-    if (newest && this.wantsCopy && data.copy !== null) this.#copy(data.copy);
+    if (answer.html !== this.html) this.#draw(answer.html);
+    if (newest && this.wantsCopy && answer.copy !== null) this.#copy(answer.copy);
   }
 
   #draw(html) {
-    const { panel } = this;
-    const focused = panel.contains(document.activeElement) ? document.activeElement.name : null;
-    const scrolled = panel.querySelector(".tp-view")?.scrollTop ?? 0;
     this.pointer.light(null);
-    panel.innerHTML = this.html = html;
-    if (focused) panel.querySelector(`[name="${focused}"]`)?.focus({ preventScroll: true });
-    const view = panel.querySelector(".tp-view");
+    redraw(this.panel, (this.html = html));
+    const view = this.panel.querySelector(".tp-view");
     if (!view) return;
-    if (this.goto === null) {
-      view.scrollTop = scrolled;
-      this.#showCaret();
-    } else if (focused === "position") {
-      this.pointer.light(view.querySelector(`.tp-cell[data-token="${this.goto}"]`), true);
+    if (this.goto === null) return void this.#showCaret();
+    view.scrollTop = 0;
+    if (document.activeElement.name === "position") {
+      this.pointer.light(view.querySelector(`[data-token="${this.goto}"]`), true);
     }
   }
 

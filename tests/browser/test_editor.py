@@ -108,3 +108,20 @@ def test_right_to_left_words_run_right_to_left_and_numbers_do_not(visit):
     lefts = page.locator(".tp-chip").evaluate_all("chips => chips.map(c => c.getBoundingClientRect().left)")
     drawn = "".join(letter for _left, letter in sorted(zip(lefts, "שלום 12 ok", strict=True)))
     assert drawn == "ok 12 " + "שלום"[::-1]
+
+
+def test_typing_works_where_the_keystroke_route_is_blocked(visit):
+    page = visit(text="")
+    page.route("**/_tokenprism/*", lambda route: route.fulfill(status=404))
+    page.get_by_test_id("editor").press_sequentially("green tea, 爱", delay=20)
+    expect_count(page, "green tea, 爱")
+
+
+def test_keystroke_route_answers_only_a_visitors_own_key(visit, server):
+    page = visit(text="")
+    with page.expect_request("**/_tokenprism/*") as sent:
+        page.get_by_test_id("editor").press("a")
+    url, key = sent.value.url, {"X-Desk": sent.value.headers["x-desk"]}
+    assert page.request.post(url, headers={"X-Desk": "other"}, data={}).status == 404
+    assert page.request.post(url, headers=key, data={"text": 5}).status == 400
+    assert page.request.post(url, headers=key, data={}).status == 200

@@ -68,6 +68,9 @@ def _order(line: Line, text: str) -> None:
 
 
 def window_at(count: int, first: int, size: int) -> range:
-    """`size` of `count` tokens from `first`, moved back where that would run past the end."""
-    first = max(0, min(first, count - size))
+    """Up to `size` of `count` items from `first`.
+
+    The last window may be short. That leaves room to type at the end without moving every chip.
+    """
+    first = max(0, min(first, count - size // 4)) if count > size else 0
     return range(first, min(first + size, count))
