@@ -1,20 +1,13 @@
 """Texts of any length, made from the built-in corpus."""
 
 import random
-from pathlib import Path
 
-import tokenprism
-
-CORPUS = Path(tokenprism.__file__).parent / "corpus"
-
-
-def sentences(language: str) -> list[str]:
-    return (CORPUS / f"{language}.txt").read_text(encoding="utf-8").splitlines()
+from tokenprism.parallel import built_in
 
 
 def prose(language: str, length: int) -> str:
     """Paragraphs of five sentences, drawn with a fixed seed."""
-    pool, draw, paragraphs = sentences(language), random.Random(0), []
+    pool, draw, paragraphs = built_in()[language], random.Random(0), []
     space = "" if language.startswith("zh") else " "
     size = 0
     while size < length:

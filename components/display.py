@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup, escape
 
 from tokenprism.errors import TokenprismError
 from tokenprism.readable import escaped
@@ -33,6 +34,12 @@ def literal(text: str) -> str:
     """
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {escaped(text)} {fence}"
+
+
+def say(message: str, **values: object) -> None:
+    """A sentence of ours, with `**` for bold, around values that may come from anyone."""
+    marked_up = Markup(re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(message)))
+    st.html(Markup('<p class="tp-say">{}</p>').format(marked_up.format(**values)))
 
 
 def show_error(error: TokenprismError) -> None:

@@ -25,8 +25,10 @@ def read() -> None:
         )
         if "text" in query:
             state["text"] = query["text"]
-        if name := query.get("tokenizer", "").strip():
-            state["tokenizer"] = tokenizer_name(name)
+        listed = ",".join(query.get_all("tokenizer")).split(",")
+        if names := [tokenizer_name(name) for name in listed if name.strip()]:
+            state["tokenizer"], state["linked_tokenizers"] = names[0], names
+        state.update({name: query[name] for name in ("base", "language") if name in query})
         if query.get("show") in list(Show):
             state["show"] = Show(query["show"])
         state.update({name: query[name] == "1" for name in SWITCHES if query.get(name) in ("0", "1")})
@@ -41,7 +43,7 @@ def tokenizer_name(typed: str) -> str:
 
 
 def share_button(parameters: Mapping[str, str]) -> None:
-    popover = st.popover(_("Share"), icon=":material/link:", size="small", key="share", on_change="rerun")
+    popover = st.popover(_("Share"), icon=":material/link:", key="share", on_change="rerun")
     if not popover.open:
         return
     query = urlencode({**parameters, "lang": language.get()}, quote_via=quote, errors="ignore")

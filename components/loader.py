@@ -1,6 +1,7 @@
 """Load tokenizers in the background, once for all visitors, and show how it goes."""
 
 import threading
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, wait
 
 import streamlit as st
@@ -33,40 +34,66 @@ class _Job:
         self.download = (filename, done, total)
 
 
-@st.cache_resource(max_entries=16, show_spinner=False)
+@st.cache_resource(max_entries=len(catalog.CATALOG) + 8, show_spinner=False)
 def _job(name: str) -> _Job:
     return _Job(name)
 
 
-def allow(name: str) -> None:
-    """Note that the visitor, and not a link, asked for `name`; and forget that it once failed."""
-    st.session_state.setdefault("allowed", set()).add(name)
-    st.session_state.setdefault("failures", {}).pop(name, None)
+class _Unasked(TokenprismError):
+    """A link named something outside the catalogue, and the visitor has not yet agreed."""
+
+
+def allow(*names: str) -> None:
+    """Note that the visitor, and not a link, asked for these; and forget that they once failed."""
+    for name in names:
+        st.session_state.setdefault("allowed", set()).add(name)
+        st.session_state.setdefault("failures", {}).pop(name, None)
 
 
 def load(name: str) -> Tokenizer | None:
     """The tokenizer, or None once the reason is on screen."""
-    failures = st.session_state.setdefault("failures", {})
-    if name not in catalog.CATALOG:
-        if settings.catalog_only():
-            template = N_("This server offers only its catalogue, which lacks {name}. Pick from the list.")
-            show_error(TokenprismError(template, name=name))
-            return None
-        if name not in st.session_state.get("allowed", ()):
-            message = _("This link asks for {name}, which is not in the catalogue and may need a download.")
-            st.info(message.format(name=literal(name[:200])))
-            st.button(_("Load it from the Hub"), key=f"allow-{name}", on_click=allow, args=[name])
-            return None
-    if name not in failures:
+    loaded, failures = load_all([name])
+    for error in failures.values():
+        if isinstance(error, _Unasked):
+            st.info(error.message(literal))
+        else:
+            show_error(error)
+    remedy(failures)
+    return loaded.get(name)
+
+
+def load_all(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, TokenprismError]]:
+    """Those that load, side by side, and why the others do not."""
+    failures = {name: error for name in names if (error := _refusal(name))}
+    jobs, loaded = {name: _job(name) for name in names if name not in failures}, {}
+    for name, job in jobs.items():
         try:
-            return _await(_job(name), name)
+            loaded[name] = _await(job, name)
         except TokenprismError as error:
             # Kept for this visitor, so that typing does not retry; the next visitor tries afresh.
             _job.clear(name)
-            failures[name] = error
-    show_error(failures[name])
-    st.button(_("Try again"), icon=":material/refresh:", key=f"retry-{name}", on_click=allow, args=[name])
-    return None
+            failures[name] = st.session_state["failures"][name] = error
+    return loaded, failures
+
+
+def remedy(failures: Mapping[str, TokenprismError]) -> None:
+    if any(isinstance(error, _Unasked) for error in failures.values()):
+        st.button(_("Load it from the Hub"), key="allow", on_click=allow, args=list(failures))
+    elif any(name in catalog.CATALOG or not settings.catalog_only() for name in failures):
+        st.button(_("Try again"), icon=":material/refresh:", key="retry", on_click=allow, args=list(failures))
+
+
+def _refusal(name: str) -> TokenprismError | None:
+    failure: TokenprismError | None = st.session_state.setdefault("failures", {}).get(name)
+    if name in catalog.CATALOG:
+        return failure
+    if settings.catalog_only():
+        template = N_("This server offers only its catalogue, which lacks {name}. Pick from the list.")
+        return TokenprismError(template, name=name)
+    if name not in st.session_state.get("allowed", ()):
+        template = N_("This link asks for {name}, which is not in the catalogue and may need a download.")
+        return _Unasked(template, name=name)
+    return failure
 
 
 def _await(job: _Job, name: str) -> Tokenizer:

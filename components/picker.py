@@ -1,6 +1,7 @@
 """Choose a tokenizer."""
 
 import re
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -9,19 +10,26 @@ from components.links import tokenizer_name
 from components.state import bound
 from tokenprism import settings
 from tokenprism.catalog import CATALOG
+from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
 from tokenprism.tokenizer import Tokenizer
 
 DEFAULT = "gpt2"
+MOST_AT_ONCE = 8
 
 
-def labels(*extra: str) -> dict[str, str]:
+def labels(*extra: str, sizes: bool = True) -> dict[str, str]:
     """Each name on offer with its line in a list: label, algorithm and vocabulary size."""
     lines = {}
     for name, entry in CATALOG.items():
-        size = f" · {entry.vocab_size:,}" if entry.vocab_size else ""
+        size = f" · {entry.vocab_size:,}" if sizes and entry.vocab_size else ""
         lines[name] = f"{_(entry.label)} · {_(entry.algorithm)}{size}"
     return lines | {name: name for name in extra if name not in lines}
+
+
+def label(name: str) -> str:
+    """The catalogue's short label, or the last part of a Hub ID."""
+    return _(CATALOG[name].label) if name in CATALOG else name.rpartition("/")[2][:60]
 
 
 def name_for(typed: str) -> str:
@@ -57,6 +65,44 @@ def pick_name() -> str:
         on_change=choose,
     )
     return str(st.session_state["tokenizer"])
+
+
+def pick_names(page: str, usual: Sequence[str]) -> list[str]:
+    """Several tokenizers. A link that names only one adds it to the usual ones."""
+    state, slot = st.session_state, f"{page}-tokenizers"
+    linked = state.get("linked_tokenizers", [])
+    binding = bound(
+        slot, list(dict.fromkeys(linked if len(linked) > 1 else [*linked, *usual]))[:MOST_AT_ONCE]
+    )
+    options = labels(*state[slot], sizes=False)
+    open_to_hub = not settings.catalog_only()
+
+    def choose() -> None:
+        names = list(dict.fromkeys(filter(None, map(name_for, state[binding["key"]]))))
+        loader.allow(*(name for name in names if name not in state[slot]))
+        state[slot] = names
+
+    st.multiselect(
+        _("Tokenizers: pick up to eight, or type a Hub ID") if open_to_hub else _("Tokenizers"),
+        options,
+        format_func=lambda name: options.get(name, name),
+        max_selections=MOST_AT_ONCE,
+        placeholder=_("Pick a tokenizer"),
+        accept_new_options=open_to_hub,
+        filter_mode="contains",
+        select_all=False,
+        wrap=True,
+        key=binding["key"],
+        on_change=choose,
+    )
+    return list(state[slot])
+
+
+def load_several(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, TokenprismError]]:
+    with st.container():
+        loaded, failures = loader.load_all(names)
+        loader.remedy(failures)
+    return loaded, failures
 
 
 def load_and_describe(name: str) -> Tokenizer | None:

@@ -21,6 +21,7 @@ class Page(NamedTuple):
     stem: str
     """Its file's stem, and so its address."""
     group: str
+    """Its menu; without one, it stands in the bar itself."""
     title: str
 
     @property
@@ -29,7 +30,9 @@ class Page(NamedTuple):
 
 
 PAGES = [
-    Page("explore", N_("Tokens"), N_("Explore")),
+    Page("explore", "", N_("Explore")),
+    Page("compare", "", N_("Compare")),
+    Page("languages", "", N_("Languages")),
 ]
 
 
@@ -39,12 +42,12 @@ def run() -> None:
     groups: dict[str, list[st.Page]] = {}
     for page in PAGES:
         # No icons: Streamlit would fetch the open page's from Google, to use it as the tab's.
-        groups.setdefault(_(page.group), []).append(
+        groups.setdefault(page.group and _(page.group), []).append(
             st.Page(page.file, title=_(page.title), visibility="hidden" if page is PAGES[0] else "visible")
         )
     # The first page is listed at the root, and answers at its own address too.
     home = PAGES[0]
-    groups[_(home.group)].insert(0, st.Page(home.file, title=_(home.title), url_path="home", default=True))
+    groups[home.group].insert(0, st.Page(home.file, title=_(home.title), url_path="home", default=True))
     current = st.navigation(groups, position="top")
     st.set_page_config(f"{current.title} · Tokenprism", str(FRONTEND / "icon.svg"), layout="wide")
     st.logo(str(FRONTEND / "logo.svg"), size="large")

@@ -10,14 +10,15 @@ from tokenprism.i18n import language
 T = TypeVar("T")
 
 
-def bound(name: str, default: object) -> dict[str, Any]:
+def bound(name: str, default: object, *, folded: bool = False) -> dict[str, Any]:
     """The arguments that tie a widget to `st.session_state[name]`.
 
-    A widget knows its options by their labels, so each language gets a widget of its own.
+    A widget knows its options by their labels, so each language gets a widget of its own. One that
+    is `folded` into a popover is told its value on every run, since it misses what comes while it is shut.
     """
     state, key = st.session_state, f"{name}-{language.get()}"
     value = state.setdefault(name, default)
-    if key not in state or state[key] != value:
+    if folded or key not in state or state[key] != value:
         state[key] = value
     return {"key": key, "on_change": lambda: state.update({name: state[key]})}
 

@@ -55,9 +55,9 @@ def pick_options() -> Options:
             _("Otherwise typing [SEP] or <|endoftext|> gives the model that very control token."),
         ),
     }
-    with st.popover(_("Options"), icon=":material/tune:", size="small"):
+    with st.popover(_("Options"), icon=":material/tune:"):
         values = {
-            name: st.toggle(label, help=about, **bound(name, SWITCHES[name]))
+            name: st.toggle(label, help=about, **bound(name, SWITCHES[name], folded=True))
             for name, (label, about) in switches.items()
         }
     return Options(show or Show.TEXT, **values)

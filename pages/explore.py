@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import details, editor, links, picker, shell, token_panel
+from components import details, editor, links, picker, shell, token_panel, uploads
 from components.examples import example_buttons
 from components.state import open_tab
 from tokenprism.i18n import _
@@ -22,6 +22,7 @@ with right:
 about, toolbar = st.columns([2, 3], vertical_alignment="center")
 with toolbar, st.container(horizontal=True, gap="xsmall"):
     options = token_panel.pick_options()
+    uploads.text_file_button()
     links.share_button({"tokenizer": name, "text": editor.current_text(), **options.link_parameters()})
 with about:
     tokenizer = picker.load_and_describe(name)

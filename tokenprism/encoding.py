@@ -121,7 +121,11 @@ class Encoding:
     def spans_around(self, first: int, last: int) -> Iterator[Span]:
         """The spans that hold tokens `first:last`, without building the others."""
         wanted = self.cuts.around(first, last)
-        chars, tokens = (edges[wanted.start : wanted.stop + 1].tolist() for edges in self.cuts)
+        return self.spans_between(wanted.start, wanted.stop)
+
+    def spans_between(self, first: int, last: int) -> Iterator[Span]:
+        """`spans[first:last]`, without building the others."""
+        chars, tokens = (edges[first : last + 1].tolist() for edges in self.cuts)
         for start, end, low, high in zip(chars, chars[1:], tokens, tokens[1:], strict=False):
             yield Span(self.text[start:end], tuple(range(low, high)), start)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from tokenprism.encoding import Encoding
 from tokenprism.readable import as_hex, escaped
-from tokenprism.segments import utf8_offsets, utf16_offsets
+from tokenprism.segments import Ints, utf8_offsets, utf16_offsets
 
 JSON_FORMAT = 1
 COLUMNS = ("position", "piece", "text", "id", "start", "end", "word", "bytes", "kind")
@@ -37,6 +37,13 @@ def token_rows(encoding: Encoding, first: int, last: int, *, units: bool = False
 def encoding_csv(encoding: Encoding, *, units: bool = False) -> bytes:
     columns = COLUMNS + UNIT_COLUMNS if units else COLUMNS
     return to_csv(columns, token_rows(encoding, 0, len(encoding.ids), units=units))
+
+
+def counts_csv(rows: Sequence[tuple[int, str]], counts: Mapping[str, Ints]) -> bytes:
+    """Each text with its row in the user's file, and its count under each tokenizer."""
+    columns = ["row", "text", *(f"{name} tokens" for name in counts)]
+    records = zip(rows, *(each.tolist() for each in counts.values()), strict=True)
+    return to_csv(columns, (dict(zip(columns, (*row, *numbers), strict=True)) for row, *numbers in records))
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> bytes:

@@ -54,6 +54,21 @@ class Tokenizer(ABC):
         with library_failure(ENCODE_FAILED, name=self.name):
             return self._encode(text, special_tokens, split_special_tokens)
 
+    def count(self, texts: Sequence[str], *, special_tokens: bool = False) -> tuple[list[int], int]:
+        """Each text's number of tokens, and how many characters in all lie under unknown ones."""
+        for text in texts:
+            check_text(text)
+        with library_failure(ENCODE_FAILED, name=self.name):
+            return self._count(texts, special_tokens)
+
+    def _count(self, texts: Sequence[str], special_tokens: bool) -> tuple[list[int], int]:
+        lengths, unknown = [], 0
+        for text in texts:
+            encoding = self._encode(text, special_tokens, False)
+            lengths.append(len(encoding.ids))
+            unknown += round(encoding.unknown_share * len(text))
+        return lengths, unknown
+
     def decode(self, ids: Iterable[SupportsIndex]) -> str:
         r"""The text that IDs stand for. Bytes of an incomplete character come out as `\xe7`."""
         numbers = list(map(operator.index, ids))

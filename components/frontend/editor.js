@@ -59,7 +59,7 @@ class Editor {
     if (this.goto === null) return void this.#showCaret();
     view.scrollTop = 0;
     if (document.activeElement.name === "position") {
-      this.pointer.light(view.querySelector(`[data-token="${this.goto}"]`), true);
+      this.pointer.light(view.querySelector(`[data-token="${this.goto}"], .tp-column`), true);
     }
   }
 
@@ -85,7 +85,8 @@ class Editor {
   }
 
   #caretMoved() {
-    if (this.composing || this.channel.waiting || this.#showCaret()) return;
+    if (this.composing) return;
+    if (this.channel.waiting ? this.source.caret === this.sentCaret : this.#showCaret()) return;
     this.goto = null;
     this.channel.send();
   }
@@ -101,7 +102,8 @@ class Editor {
     const length = source.text.length > this.data.limit ? source.length : 0;
     this.#refuse(length > this.data.limit ? length : null);
     if (length > this.data.limit) return null;
-    return { text: source.text, caret: source.caret, revision, goto, copy: wantsCopy };
+    this.sentCaret = source.caret;
+    return { text: source.text, caret: this.sentCaret, revision, goto, copy: wantsCopy };
   }
 
   #refuse(length) {

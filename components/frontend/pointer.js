@@ -1,3 +1,5 @@
+const STOPS = ".tp-cell, .tp-column";
+
 /** Scroll `box`, and nothing around it, until `element` is in sight. */
 function reveal(element, box) {
   const inner = element.getBoundingClientRect();
@@ -15,7 +17,7 @@ class Pointer {
     panel.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.light(null));
     panel.addEventListener("focusout", () => this.light(null));
     panel.addEventListener("focusin", ({ target }) => {
-      if (target.matches(".tp-view:focus-visible")) this.light(target.querySelector(".tp-cell"), true);
+      if (target.matches(".tp-view:focus-visible")) this.light(target.querySelector(STOPS), true);
     });
     panel.addEventListener("keydown", (event) => this.#step(event));
   }
@@ -26,9 +28,10 @@ class Pointer {
     const { panel } = this;
     for (const lit of panel.querySelectorAll(".tp-lit")) lit.classList.remove("tp-lit");
     const details = panel.querySelector(".tp-details");
-    if (details) details.textContent = cell?.dataset.details ?? "";
+    details?.replaceChildren(cell?.dataset.details ?? "");
     this.mirror.hidden = !cell;
     if (!cell) return;
+    if (cell.matches(".tp-column")) return this.#lightColumn(cell, details, scrollToIt);
 
     const chip = cell.closest(".tp-chip");
     const id = panel.querySelector(`.tp-ids [data-token="${cell.dataset.token}"]`);
@@ -37,6 +40,20 @@ class Pointer {
     if (scrollToIt || fromList) reveal(chip, chip.closest(".tp-view"));
     if (id && !fromList) reveal(id, id.parentElement);
     this.markSource(+chip.dataset.from, +chip.dataset.to);
+  }
+
+  /** In the aligned view, light the token that holds this column in each row, and list them. */
+  #lightColumn(column, details, scrollToIt) {
+    const view = column.closest(".tp-view");
+    JSON.parse(view.dataset.labels).forEach((label, row) => {
+      const cells = view.querySelectorAll(`[data-span="${column.children[row].dataset.span}"]`);
+      for (const cell of cells) cell.classList.add("tp-lit");
+      const item = details.appendChild(document.createElement("span"));
+      item.appendChild(document.createElement("b")).textContent = label;
+      item.append(` ${cells[0].dataset.details ?? "–"}`);
+    });
+    if (scrollToIt) reveal(column, view);
+    this.markSource(+column.dataset.from, +column.dataset.to);
   }
 
   /** A textarea cannot be styled in part, so the mark is drawn over a hidden copy behind it. */
@@ -59,12 +76,12 @@ class Pointer {
   #cellAt(target) {
     const inList = target.closest(".tp-ids [data-token]");
     if (inList) return this.panel.querySelector(`.tp-cell[data-token="${inList.dataset.token}"]`);
-    return target.closest(".tp-cell") ?? target.closest(".tp-chip")?.querySelector(".tp-cell") ?? null;
+    return target.closest(STOPS) ?? target.closest(".tp-chip")?.querySelector(".tp-cell") ?? null;
   }
 
   #step(event) {
     if (!event.target.matches(".tp-view")) return;
-    const cells = [...event.target.querySelectorAll(".tp-cell")];
+    const cells = [...event.target.querySelectorAll(STOPS)];
     const at = cells.indexOf(this.cell);
     const right = this.cell?.closest(".tp-line").dir === "rtl" ? -1 : 1;
     const moves = { ArrowRight: at + right, ArrowLeft: at - right, Home: 0, End: cells.length - 1 };

@@ -27,3 +27,12 @@ def download(page, label):
 
 def clipboard(page):
     return page.evaluate("navigator.clipboard.readText()")
+
+
+def upload(page, **files):
+    """Each keyword is a file's name, with `_` for its dot."""
+    payloads = [
+        {"name": name.replace("_", "."), "mimeType": "application/octet-stream", "buffer": data}
+        for name, data in files.items()
+    ]
+    page.locator("input[type=file]").set_input_files(payloads)

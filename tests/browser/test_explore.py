@@ -23,7 +23,6 @@ def test_share_link_brings_back_text_tokenizer_and_switches(visit):
     page.get_by_role("radio", name="Pieces").click()
     settle(page)
     page.get_by_role("button", name="Options").click()
-    page.wait_for_timeout(500)  # the popover slides into place
     page.get_by_text("Add special tokens").click()
     expect(page.get_by_test_id("token-view")).not_to_contain_text("[CLS]")
     page.keyboard.press("Escape")

@@ -104,6 +104,22 @@ class HuggingFaceTokenizer(Tokenizer):
 
         return Encoding(self, text, ids, Provenance(lambda: raw.offsets, places, lambda: raw.word_ids, body))
 
+    def _count(self, texts: Sequence[str], special_tokens: bool) -> tuple[list[int], int]:
+        encodings = self._library.encode_batch_fast(texts, add_special_tokens=special_tokens)
+        if self.unknown_id is None:
+            return list(map(len, encodings)), 0
+        # The fast call has no offsets, so only the texts that need them are encoded again.
+        lossy = [text for text, raw in zip(texts, encodings, strict=True) if self.unknown_id in raw.ids]
+        unknown = 0
+        for raw in self._library.encode_batch(lossy, add_special_tokens=False):
+            reach = 0
+            for position, token_id in enumerate(raw.ids):
+                if token_id == self.unknown_id:
+                    start, end = raw.token_to_chars(position) or (0, 0)
+                    unknown += max(end - max(start, reach), 0)
+                    reach = max(reach, end)
+        return list(map(len, encodings)), unknown
+
     def _places(
         self, text: str, ids: list[int], raw: tokenizers.Encoding, body: slice, split_special_tokens: bool
     ) -> Places:

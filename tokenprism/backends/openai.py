@@ -1,6 +1,8 @@
 """OpenAI's encodings, through tiktoken."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Literal
 
@@ -58,6 +60,16 @@ class TiktokenTokenizer(Tokenizer):
             word_ids=lambda: self._word_ids(text, ids, places()),
         )
         return Encoding(self, text, ids, provenance)
+
+    def _count(self, texts: Sequence[str], special_tokens: bool) -> tuple[list[int], int]:
+        def lengths(share: Sequence[str]) -> list[int]:
+            return [len(self._library.encode(text, allowed_special="all")) for text in share]
+
+        # `encode_batch` makes a task of each text, which for a sentence costs more than encoding it.
+        size = len(texts) // (os.cpu_count() or 1) + 1
+        with ThreadPoolExecutor() as pool:
+            shares = pool.map(lengths, [texts[start : start + size] for start in range(0, len(texts), size)])
+            return [length for share in shares for length in share], 0
 
     def _word_ids(self, text: str, ids: list[int], places: Places) -> list[int | None]:
         """Number the chunks that the split pattern finds between control tokens."""

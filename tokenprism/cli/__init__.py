@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tokenprism import launcher, settings
-from tokenprism.cli import tokens
+from tokenprism.cli import compare, count, tokens
 from tokenprism.errors import TokenprismError
 from tokenprism.readable import printable
 
@@ -42,6 +42,8 @@ def app(
 
 cli.command()(tokens.encode)
 cli.command()(tokens.decode)
+cli.command()(compare.compare)
+cli.command()(count.count)
 
 
 def main() -> None:

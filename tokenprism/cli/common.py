@@ -1,18 +1,21 @@
 """Options and input that the commands share."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from tokenprism.errors import TokenprismError
-from tokenprism.files import decode_text
+from tokenprism.files.text import exact_text
 from tokenprism.i18n import N_
 from tokenprism.loading import load
-from tokenprism.tokenizer import MAX_CHARACTERS, Tokenizer
+from tokenprism.readable import printable
+from tokenprism.tokenizer import Tokenizer
 
 TokenizerName = Annotated[
     str, typer.Option("--tokenizer", "-t", help="Catalogue name, Hub ID, folder or tokenizer.json.")
@@ -22,9 +25,6 @@ FileEncoding = Annotated[
     str | None, typer.Option("--encoding", help="The file's encoding. Default: detect it.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-# No encoding takes more than four bytes a character, or for its mark.
-_MOST_BYTES = 4 * (MAX_CHARACTERS + 1)
 
 
 def progress_bar() -> Progress:
@@ -44,25 +44,38 @@ def load_with_progress(name: str) -> Tokenizer:
         return load(name, progress=show)
 
 
+@contextmanager
+def opened(file: Path | None) -> Iterator[tuple[BinaryIO, str]]:
+    """The file or else standard input, and what to call it."""
+    if file is None and sys.stdin.isatty():
+        raise typer.BadParameter("Give --file, or something on standard input.")
+    name = str(file or "standard input")
+    try:
+        stream = file.open("rb") if file else sys.stdin.buffer
+    except OSError as error:
+        template = N_("Could not open {name} ({reason}). Check the path.")
+        raise TokenprismError(template, name=name, reason=error.strerror or "") from error
+    with stream:
+        yield stream, name
+
+
 def read_input(argument: str | None, file: Path | None, encoding: str | None) -> str:
     """The argument, else the file, else standard input."""
     if argument is not None and file is not None:
         raise typer.BadParameter("Give an argument or --file, not both.")
     if argument is not None:
         return argument
-    if file is None and sys.stdin.isatty():
-        raise typer.BadParameter("Give an argument, --file, or something on standard input.")
-    name = str(file or "standard input")
-    try:
-        with file.open("rb") if file else sys.stdin.buffer as stream:
-            data = stream.read(_MOST_BYTES + 1)
-    except OSError as error:
-        template = N_("Could not open {name} ({reason}). Check the path.")
-        raise TokenprismError(template, name=name, reason=error.strerror or "") from error
-    if len(data) > _MOST_BYTES:
-        template = N_("{name} has more than {limit:,} characters, which is the limit. Split it up.")
-        raise TokenprismError(template, name=name, limit=MAX_CHARACTERS)
-    text, used = decode_text(data, name, encoding)
-    if not encoding and not used.lower().startswith(("utf", "ascii")):
-        typer.echo(f"Read {name} as {used}. If that is wrong, pass --encoding.", err=True)
+    with opened(file) as (stream, name):
+        text, used = exact_text(stream, name, encoding)
+    if not encoding:
+        mention_encoding(name, used)
     return text
+
+
+def mention_encoding(name: str, encoding: str) -> None:
+    if not encoding.lower().startswith(("utf", "ascii")):
+        mention(f"Read {name} as {encoding}. If that is wrong, pass --encoding.")
+
+
+def mention(message: str) -> None:
+    typer.echo(printable(message), err=True)

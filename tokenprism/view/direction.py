@@ -5,15 +5,35 @@ the rules of Unicode's bidirectional algorithm (UAX #9) that matter when the uni
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import Protocol
 
 import regex
 
-RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
 _STRONG = regex.compile(r"(?P<L>\p{bc=L})|(?P<R>[\p{bc=R}\p{bc=AL}])")
 _DIGIT = regex.compile(r"[\p{bc=EN}\p{bc=AN}]")
 _SEPARATOR = regex.compile(r"[\p{bc=CS}\p{bc=ES}]")
 _LAST_JOINS = regex.compile(r"[\p{jt=D}\p{jt=C}]\p{jt=T}*\Z")
 _FIRST_JOINS = regex.compile(r"[\p{jt=D}\p{jt=R}\p{jt=C}]")
+
+
+class Box(Protocol):
+    level: int
+    joins_before: bool
+    joins_after: bool
+
+
+def order(boxes: Sequence[Box], texts: Sequence[str], source: str, offset: int) -> bool:
+    """Nest and join the boxes of the line at `offset`, and say whether it runs right to left."""
+    if not _RIGHT_TO_LEFT.search("".join(texts)):
+        return False
+    right_to_left = reads_right_to_left(source, offset)
+    for box, level in zip(boxes, levels(texts, right_to_left), strict=True):
+        box.level = level - right_to_left
+    for (before, after), pair in zip(pairwise(boxes), pairwise(texts), strict=True):
+        before.joins_after = after.joins_before = joins(*pair)
+    return right_to_left
 
 
 def reads_right_to_left(text: str, offset: int) -> bool:

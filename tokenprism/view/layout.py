@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import pairwise
 
 from tokenprism.encoding import Encoding, Kind, Span, Token
 from tokenprism.view import direction
@@ -52,19 +51,10 @@ def lay_out(encoding: Encoding, window: range) -> list[Line]:
             lines.append(Line(indent=0 if tail.strip() else min(len(tail), _DEEPEST_INDENT)))
     while lines and not lines[-1].chips:
         lines.pop()
-    for line in lines:
-        if direction.RIGHT_TO_LEFT.search("".join(chip.span.text for chip in line.chips)):
-            _order(line, encoding.text)
+    for line in filter(lambda line: line.chips, lines):
+        texts = [chip.span.text for chip in line.chips]
+        line.right_to_left = direction.order(line.chips, texts, encoding.text, line.chips[0].span.start)
     return lines
-
-
-def _order(line: Line, text: str) -> None:
-    line.right_to_left = direction.reads_right_to_left(text, line.chips[0].span.start)
-    texts = [chip.span.text for chip in line.chips]
-    for chip, level in zip(line.chips, direction.levels(texts, line.right_to_left), strict=True):
-        chip.level = level - line.right_to_left
-    for before, after in pairwise(line.chips):
-        before.joins_after = after.joins_before = direction.joins(before.span.text, after.span.text)
 
 
 def window_at(count: int, first: int, size: int) -> range:

@@ -1,5 +1,6 @@
 """From results to HTML. Every user's string reaches a page through these autoescaped templates."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from tokenprism.encoding import Encoding, Kind
 from tokenprism.findings import Findings
 from tokenprism.i18n import N_, _, ngettext
 from tokenprism.readable import as_hex, escaped, printable
+from tokenprism.view.aligned import lay_out_columns
 from tokenprism.view.layout import Show, lay_out, window_at
 from tokenprism.view.marks import marked
 
@@ -79,11 +81,30 @@ def token_view(
     return render(
         "token_view.html",
         lines=lines,
-        legend=[kind for kind in KIND_NAMES if kind in on_screen - {Kind.TEXT, Kind.SPACE}],
+        kinds=_for_legend(on_screen),
         show=show,
         whitespace=whitespace,
         live=live,
     )
+
+
+def aligned_view(encodings: Sequence[Encoding], labels: Sequence[str], window: range) -> str:
+    """The characters of `window`, with a row for each encoding."""
+    lines = lay_out_columns(encodings, window)
+    words = [word for line in lines for word in line.words]
+    cells = [cell for word in words for column in word for cell in column.cells]
+    return render(
+        "aligned_view.html",
+        lines=lines,
+        labels=labels,
+        most_lines=len(words),
+        kinds=_for_legend({cell.kind for cell in cells}),
+        several=any(cell.tokens > 1 for cell in cells),
+    )
+
+
+def _for_legend(on_screen: set[Kind]) -> list[Kind]:
+    return [kind for kind in KIND_NAMES if kind in on_screen - {Kind.TEXT, Kind.SPACE}]
 
 
 def counts(encoding: Encoding, words: int | None = None) -> str:

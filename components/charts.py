@@ -1,0 +1,52 @@
+"""Plotly, set up alike for every page."""
+
+import html
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+import streamlit as st
+
+COLOURS = ("#7c6cff", "#e69f00", "#00a79b", "#e8609a", "#3a9bef", "#7fae2e", "#d55e00", "#8b8a9b")
+_DASHES = ("solid", "dash", "dot", "dashdot")
+
+
+def text(label: str) -> str:
+    """Plotly reads tags in a label."""
+    return html.escape(label, quote=False)
+
+
+def line_style(index: int) -> dict[str, object]:
+    """Series differ by dash as well as colour."""
+    return {"color": COLOURS[index % len(COLOURS)], "dash": _DASHES[index % len(_DASHES)], "width": 2}
+
+
+def show(figure: go.Figure, *, key: str, alt: str, height: int) -> None:
+    figure.update_layout(margin={"l": 0, "r": 0, "t": 8, "b": 0}, height=height, dragmode=False, font_size=13)
+    st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False})
+
+
+def bars(
+    labels: Sequence[str],
+    values: Sequence[float],
+    notes: Sequence[str],
+    flagged: Sequence[bool],
+    *,
+    key: str,
+    alt: str,
+) -> None:
+    """Horizontal bars, each with a note at its end. A flagged one is grey and hatched."""
+    # Placed by number: Plotly would merge two equal labels.
+    places = list(range(len(labels)))
+    marker = {
+        "color": [COLOURS[-1] if flag else COLOURS[0] for flag in flagged],
+        "pattern": {"shape": ["/" if flag else "" for flag in flagged]},
+    }
+    figure = go.Figure(
+        go.Bar(
+            x=values, y=places, orientation="h", marker=marker, text=list(map(text, notes)), hoverinfo="skip"
+        )
+    )
+    figure.update_traces(textposition="outside", cliponaxis=False)
+    figure.update_yaxes(tickvals=places, ticktext=list(map(text, labels)), autorange="reversed")
+    figure.update_xaxes(visible=False, range=[min([0, *values]), max([*values, 1e-9]) * 1.9])
+    show(figure, key=key, alt=alt, height=34 * len(labels) + 16)

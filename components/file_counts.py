@@ -1,0 +1,147 @@
+"""Compare on a file of many texts."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from components import charts, picker, scores, uploads
+from components.compare_panel import Failures
+from components.display import literal, show_error
+from components.state import bound, remember
+from tokenprism.counting import Lengths, measure
+from tokenprism.errors import TokenprismError
+from tokenprism.files.table import Table, empty
+from tokenprism.i18n import _
+from tokenprism.tables import counts_csv
+from tokenprism.tokenizer import Tokenizer
+from tokenprism.view.render import percent
+
+_BINS = 40
+
+
+def count_file(tokenizers: Mapping[str, Tokenizer], failures: Failures) -> None:
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        files = uploads.pick_files(
+            "many-texts", _("Plain text with a text on each line, CSV, TSV, JSON Lines or xlsx")
+        )
+    if not files:
+        st.caption(
+            _("You get each tokenizer's total, the spread of lengths, and the rows that a limit cuts.")
+        )
+        return
+    with right:
+        table = uploads.read_table(files[0], "many-texts-table")
+    if table is None:
+        return
+    try:
+        column = _pick_column(table)
+        rows = remember("many-texts-rows", (table, column), lambda: uploads.column_texts(table, column))
+        if not rows:
+            raise empty(table.name)
+        lengths = measure_all(
+            "many-texts-lengths", (table, column), tokenizers, {"": [text for _row, text in rows]}
+        )
+    except TokenprismError as error:
+        show_error(error)
+    else:
+        _show({name: by_group[""] for name, by_group in lengths.items()}, rows, failures)
+
+
+def measure_all(
+    slot: str, source: object, tokenizers: Mapping[str, Tokenizer], groups: Mapping[str, list[str]]
+) -> dict[str, dict[str, Lengths]]:
+    """Lengths by tokenizer and group, with progress. What is done outlasts an interruption."""
+    done: dict[tuple[str, str], Lengths] = remember(slot, source, dict)
+    wanted = [(name, group) for name in tokenizers for group in groups if (name, group) not in done]
+    bar = st.empty()
+
+    def report(step: int, size: int, rows: int) -> None:
+        text = _("Counting with {name}…").format(name=literal(picker.label(wanted[step][0])))
+        bar.progress((step + rows / size) / len(wanted), text)
+
+    for step, (name, group) in enumerate(wanted):
+        done[name, group] = measure(
+            tokenizers[name], groups[group], partial(report, step, len(groups[group]))
+        )
+    bar.empty()
+    return {name: {group: done[name, group] for group in groups} for name in tokenizers}
+
+
+def _pick_column(table: Table) -> str:
+    column = table.columns[0]
+    if len(table.columns) > 1:
+        slot = f"column-{hash(tuple(table.columns))}"
+        column = st.selectbox(
+            _("Column of texts"), table.columns, width=320, **bound(slot, table.likeliest())
+        )
+    uploads.preview(table, [column])
+    return column
+
+
+def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Failures) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(
+            _("Texts counted: {count:,}").format(count=len(rows)),
+            anchor=False,
+            help=_("Blank cells and lines are skipped."),
+        )
+        limit = st.number_input(
+            _("Length limit (`max_length`)"),
+            min_value=1,
+            step=32,
+            width=220,
+            help=_("A model's limit includes special tokens, so they count here. The totals omit them."),
+            **bound("max_length", 128),
+        )
+        make = partial(counts_csv, rows, {name: each.counts for name, each in lengths.items()})
+        st.download_button(
+            _("Download the counts"), make, "counts.csv", icon=":material/download:", on_click="ignore"
+        )
+    totals = {name: each.total for name, each in lengths.items()}
+    columns = [_("Mean"), _("Median"), _("Longest"), _("Rows cut"), _("Share cut")]
+    cells = [
+        [
+            *(f"{each.counts.mean():,.1f}", f"{np.median(each.counts):,g}", f"{each.counts.max():,}"),
+            *(f"{each.cut_by(limit):,}", percent(each.cut_by(limit) / len(rows))),
+        ]
+        for each in lengths.values()
+    ]
+    scores.total_table(totals, columns, cells, failures)
+    if lengths:
+        left, right = st.columns([2, 3], gap="medium")
+        with left:
+            st.caption(_("Tokens in all"))
+            scores.total_bars(totals, [total.tokens for total in totals.values()])
+        with right:
+            _histogram(lengths, limit)
+
+
+def _histogram(lengths: dict[str, Lengths], limit: int) -> None:
+    """Binned here, so that a million rows do not go to the browser."""
+    # One very long row must not squeeze all the others into the first bin.
+    reach = max(int(np.percentile(each.counts + each.special, 99)) for each in lengths.values()) + 1
+    step = -(-reach // _BINS)
+    edges = np.arange(0, reach + 2 * step, step)
+    st.caption(_("Rows by length, special tokens included. The last bin also holds all longer rows."))
+    figure = go.Figure()
+    for index, (name, each) in enumerate(lengths.items()):
+        heights, _edges = np.histogram(np.minimum(each.counts + each.special, edges[-1]), edges)
+        figure.add_scatter(
+            x=edges.tolist(),
+            y=[*heights.tolist(), 0],
+            name=charts.text(picker.label(name) + " ⚠" * each.total.loses_text),
+            mode="lines",
+            line={"shape": "hv", **charts.line_style(index)},
+        )
+    if limit <= edges[-1]:
+        figure.add_vline(limit, line_color=charts.COLOURS[-1], annotation_text=f"max_length = {limit:,}")
+    figure.update_layout(
+        xaxis_title=_("Tokens in a row"),
+        yaxis_title=_("Rows"),
+        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+    )
+    charts.show(figure, key="histogram", alt=_("Histogram of lengths"), height=320)

@@ -1,0 +1,103 @@
+"""Compare's chart and table."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from components import charts, picker
+from components.compare_panel import Failures, failure_rows
+from components.display import render
+from components.state import bound, remember
+from tokenprism import comparison
+from tokenprism.counting import Total, fewest
+from tokenprism.encoding import Encoding
+from tokenprism.i18n import _
+from tokenprism.view.render import percent
+
+
+def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
+    names = list(encodings)
+    scores, agreement = remember(
+        "scores",
+        [(name, encoding.text) for name, encoding in encodings.items()],
+        lambda: (
+            list(map(comparison.score, encodings.values())),
+            comparison.agreement([*encodings.values()]),
+        ),
+    )
+    totals = {name: comparison.total(encoding) for name, encoding in encodings.items()}
+    measures = {
+        "tokens": _("Tokens"),
+        "characters_per_token": _("Characters a token"),
+        "bytes_per_token": _("Bytes a token"),
+        "split_characters": _("Split characters"),
+    }
+    table = st.container()
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        measure = st.segmented_control(
+            _("Chart"),
+            measures,
+            format_func=measures.__getitem__,
+            required=True,
+            wrap=True,
+            **bound("measure", "tokens"),
+        )
+        total_bars(totals, [getattr(score, measure or "tokens") or 0 for score in scores])
+    with right:
+        if st.session_state.get("reference") not in names:
+            st.session_state["reference"] = names[0]
+        labels = {name: picker.label(name) for name in names}
+        reference = st.selectbox(
+            _("Compare the cuts with"), names, format_func=labels.__getitem__, **bound("reference", names[0])
+        )
+        st.caption(
+            _(
+                "Shared cuts are those that both tokenizers make, out of those that either makes. A split "
+                "character has its bytes in more than one token. A dropped one is in no token. Special "
+                "tokens are not counted on this page."
+            )
+        )
+    columns = [
+        *list(measures.values())[1:],
+        *(_("Dropped characters"), _("Decodes back"), _("Vocabulary")),
+        _("Cuts shared with {name}").format(name=labels[reference]),
+    ]
+    cells = [
+        [
+            *(
+                f"{ratio:.2f}" if ratio else "–"
+                for ratio in (score.characters_per_token, score.bytes_per_token)
+            ),
+            *(f"{score.split_characters:,}", f"{score.dropped_characters:,}"),
+            _("yes") if score.round_trip else _("no"),
+            f"{score.vocab_size:,}" if score.vocab_size else _("open"),
+            percent(shares[names.index(reference)]),
+        ]
+        for score, shares in zip(scores, agreement, strict=True)
+    ]
+    with table:
+        total_table(totals, columns, cells, failures)
+
+
+def total_bars(totals: Mapping[str, Total], values: Sequence[float]) -> None:
+    """A bar for each tokenizer, with its unknown share beside it."""
+    notes = [
+        f"{round(value, 2):,} · {'⚠ ' * total.loses_text}{percent(total.unknown_share)} {_('unknown')}"
+        for value, total in zip(values, totals.values(), strict=True)
+    ]
+    flagged = [total.loses_text for total in totals.values()]
+    charts.bars(
+        list(map(picker.label, totals)), values, notes, flagged, key="bars", alt=_("A bar for each tokenizer")
+    )
+
+
+def total_table(
+    totals: Mapping[str, Total], columns: Sequence[str], cells: Sequence[Sequence[str]], failures: Failures
+) -> None:
+    best = fewest(totals)
+    rows = [
+        {"label": picker.label(name), "total": total, "fewest": name in best, "cells": row}
+        for (name, total), row in zip(totals.items(), cells, strict=True)
+    ]
+    st.html(render("score_table.html", columns=columns, rows=rows, failures=failure_rows(failures)))

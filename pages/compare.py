@@ -1,0 +1,36 @@
+"""Compare: one text, or a file of them, through several tokenizers."""
+
+import streamlit as st
+
+from components import compare_panel, editor, examples, file_counts, links, picker, scores, shell, uploads
+from components.state import open_tab
+from tokenprism.comparison import USUAL
+from tokenprism.i18n import _
+
+shell.enter()
+shell.heading(
+    _("Compare"),
+    _("One text through several tokenizers, a row each. Look down the rows to see where the cuts agree."),
+)
+
+names = picker.pick_names("compare", USUAL)
+tokenizers, failures = picker.load_several(names)
+tab, container = open_tab("compare-tab", {"one": _("One text"), "many": _("A file of many texts")})
+
+with container:
+    if tab == "many":
+        file_counts.count_file(tokenizers, failures)
+        st.stop()
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        examples.example_buttons("compare", labelled=False)
+        uploads.text_file_button()
+        links.share_button({"tokenizer": ",".join(names), "text": editor.current_text()})
+    with st.container():
+        if len(names) < 2:
+            st.info(_("Pick at least two tokenizers to compare."))
+        elif point := examples.point("compare"):
+            st.caption(point)
+    encodings = compare_panel.live_rows(tokenizers, failures)
+    if encodings and editor.current_text():
+        scores.show_scores(encodings, failures)

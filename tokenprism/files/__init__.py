@@ -1,0 +1,1 @@
+"""Read users' files: as one exact text, or as rows of texts."""

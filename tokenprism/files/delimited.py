@@ -1,0 +1,73 @@
+"""CSV and TSV, whatever separates the cells."""
+
+import csv
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from tokenprism.errors import TokenprismError
+from tokenprism.files.header import USUAL_COLUMN, Row, commonest, extent, find_header, plain
+from tokenprism.i18n import N_
+from tokenprism.tokenizer import MAX_CHARACTERS
+
+Dialect = dict[str, Any]
+
+SAMPLE_ROWS = 200
+_ONE_COLUMN: Dialect = {"delimiter": "\x1f"}
+_DIALECTS: list[Dialect] = [
+    {"delimiter": "\t"},
+    # Data sets in TSV often quote nothing, and have texts that begin with a quotation mark.
+    {"delimiter": "\t", "quoting": csv.QUOTE_NONE},
+    {"delimiter": ","},
+    {"delimiter": ";"},
+    {"delimiter": "|"},
+]
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+
+
+def read(lines: Iterator[str], name: str, dialect: Dialect) -> Iterator[Row]:
+    reader, number = csv.reader(lines, strict=True, **dialect), 1
+    try:
+        for cells in reader:
+            if extent(cells):
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        template = N_(
+            "Row {row:,} of {name} has a quotation mark that is not closed or not doubled, or a cell of over "
+            "{limit:,} characters. Mend it, or save the file again from a spreadsheet."
+        )
+        raise TokenprismError(template, row=number, name=name, limit=MAX_CHARACTERS) from None
+
+
+def sniff(lines: Callable[[], Iterator[str]], name: str, column: str | None, *, tabs: bool) -> Dialect:
+    """The dialect under which most rows are as wide as the header. `csv.Sniffer` is misled by prose."""
+    scored = []
+    for dialect in _DIALECTS:
+        sample, whole = _sample(lines(), name, dialect)
+        if not sample:
+            continue
+        number, header = find_header(sample, column)
+        body = [len(cells) for row, cells in sample if row >= number]
+        fit = body.count(len(header)) / len(body)
+        named = plain(column or USUAL_COLUMN) in map(plain, header)
+        first = number == sample[0][0]
+        if len(header) > 1 and (named or first or commonest(body) == len(header)):
+            spaced = all(cell.startswith(" ") for cell in header[1:])
+            scored.append(((named, fit, whole, len(header)), dialect | {"skipinitialspace": spaced}))
+        elif named:
+            scored.append(((named, 0.0, whole, 1), dialect | _ONE_COLUMN))
+    if scored:
+        return max(scored, key=lambda item: item[0])[1]
+    return _DIALECTS[1] | _ONE_COLUMN if tabs and not _sample(lines(), name, _ONE_COLUMN)[1] else _ONE_COLUMN
+
+
+def _sample(lines: Iterator[str], name: str, dialect: Dialect) -> tuple[list[Row], bool]:
+    """The first rows, and whether they could all be read."""
+    sample: list[Row] = []
+    with suppress(TokenprismError):
+        sample.extend(islice(read(lines, name, dialect), SAMPLE_ROWS))
+        return sample, True
+    return sample, False

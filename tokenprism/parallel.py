@@ -1,0 +1,133 @@
+"""The same sentences in several languages, and what each language pays for them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from pathlib import Path, PurePath
+
+from babel import Locale
+
+from tokenprism.counting import Lengths, Total, fewest
+from tokenprism.errors import TokenprismError
+from tokenprism.files.table import Table, empty
+from tokenprism.i18n import N_, language
+
+MOST_LANGUAGES = 64
+USUAL_TOKENIZERS = ("gpt2", "cl100k_base", "o200k_base", "xlm-roberta-base", "t5-small")
+BUILT_IN = (
+    *("en", "zh-Hans", "zh-Hant", "ja", "ko", "vi", "th", "my", "id"),
+    *("hi", "bn", "ar", "tr", "ru", "de", "fr", "es", "sw"),
+)
+_ENGLISH = re.compile(r"(?<![a-z])(?:en|eng|english|英[文语語])(?![a-z])", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"(?:.*[\s_.-])?(?:id|key|no|index|url)\.?|#|[编編序][号號]", re.IGNORECASE)
+
+Corpus = dict[str, list[str]]
+"""Each language's sentences, in the same order."""
+Numbered = Sequence[tuple[int, str]]
+
+
+@cache
+def built_in() -> Corpus:
+    """Forty sentences of news, daily life and science. They are model-written and model-translated."""
+    folder = Path(__file__).parent / "corpus"
+    return {code: (folder / f"{code}.txt").read_text(encoding="utf-8").splitlines() for code in BUILT_IN}
+
+
+def language_name(code: str) -> str:
+    """A built-in language's name in the reader's language."""
+    return str(Locale.parse(code, sep="-").get_display_name(Locale.parse(language.get(), sep="-")))
+
+
+def usual_base(corpus: Corpus) -> str:
+    return next(filter(_ENGLISH.search, corpus), next(iter(corpus)))
+
+
+def language_columns(table: Table) -> list[str]:
+    """The columns that seem to hold sentences, and not numbers or keys."""
+    sample = [cells for _number, cells in islice(table.rows(), 50)]
+    return [
+        column
+        for index, column in enumerate(table.columns)
+        if any(character.isalpha() for cells in sample for character in cells[index])
+        # Beside "en", the column "id" is Indonesian if it has spaces in it.
+        and not (_IDENTIFIER.fullmatch(column) and not any(" " in cells[index].strip() for cells in sample))
+    ]
+
+
+def file_labels(names: Sequence[str]) -> list[str]:
+    """Files' names without the suffix, unless that is what tells them apart.
+
+    >>> file_labels(["eng_Latn.dev", "zho_Hans.dev"]), file_labels(["news.en", "news.de"])
+    (['eng_Latn', 'zho_Hans'], ['news.en', 'news.de'])
+    """
+    for labels in ([PurePath(name).stem for name in names], list(names)):
+        if len(set(labels)) == len(labels):
+            return labels
+    return [f"{name} ({position})" for position, name in enumerate(names, 1)]
+
+
+def check_languages(count: int) -> None:
+    if not 2 <= count <= MOST_LANGUAGES:
+        template = N_("Give 2 to {most} languages, as a column each or a file each. This has {count}.")
+        raise TokenprismError(template, most=MOST_LANGUAGES, count=count)
+
+
+def line_up(columns: Mapping[str, Numbered], *, one_table: bool) -> Corpus:
+    """A corpus from each language's texts and their rows, provided that none lacks a sentence."""
+    check_languages(len(columns))
+    for name, texts in columns.items():
+        if not texts:
+            raise empty(name)
+    longest = max(columns, key=lambda name: len(columns[name]))
+    for name, texts in columns.items():
+        # Separate files may differ in their blank lines. If they end on the same line, blanks are gaps.
+        if one_table or texts[-1][0] == columns[longest][-1][0]:
+            if missing := dict(columns[longest]).keys() - dict(texts).keys():
+                template = N_(
+                    "Row {row:,} is empty in {name} but not in {other}: they have {count:,} and {most:,} "
+                    "sentences. Fill it in, or remove that row in every language."
+                )
+                sizes = {"count": len(texts), "most": len(columns[longest])}
+                raise TokenprismError(template, row=min(missing), name=name, other=longest, **sizes)
+        elif len(texts) != len(columns[longest]):
+            template = N_(
+                "{name} has {count:,} lines of text, but {other} has {most:,}. "
+                "Each line must be the same sentence in every file."
+            )
+            raise TokenprismError(
+                template, name=name, count=len(texts), other=longest, most=len(columns[longest])
+            )
+    return {name: [text for _row, text in texts] for name, texts in columns.items()}
+
+
+@dataclass(frozen=True)
+class Premium:
+    """One language under one tokenizer, beside the base language."""
+
+    total: Total
+    base: Total
+    fewest: bool
+    """No other tokenizer that keeps this language's text needs fewer tokens for it."""
+
+    @property
+    def ratio(self) -> float | None:
+        return self.total.tokens / self.base.tokens if self.total.tokens and self.base.tokens else None
+
+    @property
+    def is_fair(self) -> bool:
+        """False where lost text, on either side, makes the ratio meaningless."""
+        return self.ratio is not None and not (self.total.loses_text or self.base.loses_text)
+
+
+def premiums(lengths: Mapping[str, Mapping[str, Lengths]], base: str) -> dict[str, dict[str, Premium]]:
+    """From lengths by tokenizer and language, premiums by language and tokenizer."""
+    grid = {}
+    for code in next(iter(lengths.values()), {}):
+        row = {name: by_language[code].total for name, by_language in lengths.items()}
+        best = fewest(row)
+        grid[code] = {
+            name: Premium(total, lengths[name][base].total, name in best) for name, total in row.items()
+        }
+    return grid
