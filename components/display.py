@@ -38,7 +38,7 @@ def literal(text: str) -> str:
 
 def say(message: str, **values: object) -> None:
     """A sentence of ours, with `**` for bold, around values that may come from anyone."""
-    marked_up = Markup(re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(message)))
+    marked_up = Markup(re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", str(escape(message))))
     st.html(Markup('<p class="tp-say">{}</p>').format(marked_up.format(**values)))
 
 

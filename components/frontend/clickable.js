@@ -4,6 +4,10 @@ export default function (component) {
   redraw(root, component.data.html);
   root.onclick = ({ target }) => {
     const button = target.closest("[data-pick]");
-    if (button) component.setTriggerValue("pick", button.dataset.pick);
+    if (!button) return;
+    component.setTriggerValue("pick", button.dataset.pick);
+    // On a phone, what the press changes may lie a screen further down.
+    const changed = button.closest("[data-changes]")?.dataset.changes;
+    if (changed && innerWidth <= 640) document.querySelector(changed)?.scrollIntoView({ behavior: "smooth" });
   };
 }
