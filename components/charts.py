@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -50,3 +51,34 @@ def bars(
     figure.update_yaxes(tickvals=places, ticktext=list(map(text, labels)), autorange="reversed")
     figure.update_xaxes(visible=False, range=[min([0, *values]), max([*values, 1e-9]) * 1.9])
     show(figure, key=key, alt=alt, height=34 * len(labels) + 16)
+
+
+def heat(
+    values: Any,
+    rows: Sequence[str],
+    columns: Sequence[str] | None,
+    *,
+    key: str,
+    alt: str,
+    height: int,
+    **options: Any,
+) -> None:
+    """A heat map, placed by number since tokens repeat. Without `columns`, they are numbered."""
+    labels = [[f"{text(row)} → {text(column)}" for column in columns] for row in rows] if columns else None
+    template = "%{text}: %{z:.4f}<extra></extra>" if columns else "[%{x}] %{z:.4f}<extra></extra>"
+    figure = go.Figure(
+        go.Heatmap(z=values, text=labels, hovertemplate=template, colorbar={"thickness": 10}, **options)
+    )
+    figure.update_yaxes(
+        tickvals=list(range(len(rows))), ticktext=list(map(text, rows)), autorange="reversed", showgrid=False
+    )
+    if columns:
+        figure.update_xaxes(
+            tickvals=list(range(len(columns))),
+            ticktext=list(map(text, columns)),
+            tickangle=-60,
+            showgrid=False,
+        )
+        if len(columns) > 32:
+            figure.update_layout(xaxis_tickfont_size=8, yaxis_tickfont_size=8)
+    show(figure, key=key, alt=alt, height=height)

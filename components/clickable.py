@@ -4,19 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from components.display import script
+from components.display import component
 
 
 def clickable(html: str, *, key: str, on_pick: Callable[[str], None]) -> None:
-    mount = st.components.v2.component(
-        "tokenprism_clickable",
-        isolate_styles=False,
-        js=script("morph.js", "clickable.js"),
-        html="<div></div>",
-    )
-
     def hear() -> None:
         if (picked := st.session_state[key].get("pick")) is not None:
             on_pick(str(picked))
 
-    mount(key=key, data={"html": html}, on_pick_change=hear)
+    component("clickable", "morph.js", "clickable.js")(key=key, data={"html": html}, on_pick_change=hear)

@@ -1,6 +1,8 @@
 """Show users' text as text: through templates, or quoted inside Markdown."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,10 +11,12 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from tokenprism.errors import TokenprismError
+from tokenprism.i18n import _
 from tokenprism.readable import escaped
 from tokenprism.view.render import environment
 
 FRONTEND = Path(__file__).parent / "frontend"
+_LONGEST_CODE = 30_000
 _TEMPLATES = environment(FRONTEND)
 
 
@@ -20,8 +24,15 @@ def render(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(template).render(values)
 
 
+def component(name: str, *scripts: str, html: str = "<div></div>") -> Callable[..., Any]:
+    # Registered on each run: the registry belongs to the runtime, which a test makes anew.
+    return st.components.v2.component(
+        f"tokenprism_{name}", isolate_styles=False, js=_joined(scripts), html=html
+    )
+
+
 @cache
-def script(*names: str) -> str:
+def _joined(names: tuple[str, ...]) -> str:
     """A component is one module, so its files are joined."""
     return "\n".join((FRONTEND / name).read_text(encoding="utf-8") for name in names)
 
@@ -40,6 +51,24 @@ def say(message: str, **values: object) -> None:
     """A sentence of ours, with `**` for bold, around values that may come from anyone."""
     marked_up = Markup(re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", str(escape(message))))
     st.html(Markup('<p class="tp-say">{}</p>').format(marked_up.format(**values)))
+
+
+def show_code(code: str, filename: str, *, wrap: bool = True) -> None:
+    """Python on the page; or, where it would bury the page, as a file."""
+    if len(code) <= _LONGEST_CODE:
+        st.code(code, wrap_lines=wrap, height=420 if code.count("\n") > 24 else "content")
+    else:
+        label = _("Too long to show: download it")
+        st.download_button(label, code, filename, icon=":material/download:", on_click="ignore", key=filename)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """End the block at an expected failure, with its message on screen."""
+    try:
+        yield
+    except TokenprismError as error:
+        show_error(error)
 
 
 def show_error(error: TokenprismError) -> None:

@@ -1,57 +1,73 @@
 """The live editor: a textarea beside a panel that the server redraws on each keystroke."""
 
 import streamlit as st
+from markupsafe import Markup
 
-from components.desk import Desk, Draw, Message
-from components.display import render, script
+from components.desk import Desk, Draw, Message, Panel
+from components.display import component, render
 from tokenprism.i18n import _, language
 from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 OPENING_TEXT = "Tokenizers cut 今天天气很好 into surprisingly small pieces."
-_KEY = "editor"
+_SHARED = "editor"
 _SCRIPTS = ("morph.js", "source.js", "channel.js", "pointer.js", "editor.js")
 
 
-def current_text() -> str:
-    return _desk().text
+def current_text(slot: str = _SHARED, opening: str = OPENING_TEXT) -> str:
+    return _desk(slot, opening).text
 
 
-def replace_text(text: str) -> None:
-    _desk().replace(text)
+def replace_text(text: str, slot: str = _SHARED) -> None:
+    _desk(slot, text).replace(text)
+
+
+def forget(slot: str) -> None:
+    st.session_state.get("desks", {}).pop(slot, None)
 
 
 def live_editor(draw: Draw, *, stacked: bool = False) -> None:
     """A keystroke runs only `draw`. The page reruns once typing pauses."""
-    desk = _desk()
+    _mount(_desk(_SHARED, OPENING_TEXT), _SHARED, draw, "stacked" if stacked else "beside", _("Your text"))
+
+
+def text_box(slot: str, opening: str, label: str, *, show_label: bool = True) -> str:
+    """The editor alone, for a page that draws everything once typing pauses."""
+    desk = _desk(slot, opening)
+    with st.container(gap="xxsmall"):
+        if show_label:
+            st.html(Markup('<p class="tp-label">{}</p>').format(label))
+        _mount(desk, slot, lambda request: Panel(""), "alone", label)
+    return desk.text
+
+
+def _mount(desk: Desk, key: str, draw: Draw, layout: str, label: str) -> None:
     data = {
         **desk.show(draw),
         "desk": desk.key,
-        "stacked": stacked,
+        "layout": layout,
         "limit": MAX_CHARACTERS,
         "language": language.get(),
         "words": {
-            "label": _("Your text"),
+            "label": label,
             "placeholder": _("Type or paste in any language"),
             "tooLong": _(TOO_LONG),
             "copied": _("Copied"),
             "notCopied": _("The browser refused. Click again, or download the table."),
         },
     }
-    # Registered on each run: the registry belongs to the runtime, which a test makes anew.
-    mount = st.components.v2.component(
-        "tokenprism_editor", isolate_styles=False, js=script(*_SCRIPTS), html=render("editor.html")
-    )
-    mount(key=_KEY, data=data, on_message_change=_hear, on_paused_change=lambda: None)
+
+    def hear() -> None:
+        # Where the route cannot be reached, as under `streamlit run app.py`, messages come this way.
+        if message := st.session_state[key].get("message"):
+            desk.hear(Message(**message))
+
+    mount = component("editor", *_SCRIPTS, html=render("editor.html"))
+    mount(key=key, data=data, on_message_change=hear, on_paused_change=lambda: None)
 
 
-def _hear() -> None:
-    """Where the route cannot be reached, as under `streamlit run app.py`, messages come this way."""
-    if message := st.session_state[_KEY].get("message"):
-        _desk().hear(Message(**message))
-
-
-def _desk() -> Desk:
-    if "desk" not in st.session_state:
-        st.session_state["desk"] = Desk(st.session_state.pop("text", OPENING_TEXT))
-    desk: Desk = st.session_state["desk"]
-    return desk
+def _desk(slot: str, opening: str) -> Desk:
+    """A link's text goes to the first editor that its page asks for."""
+    desks: dict[str, Desk] = st.session_state.setdefault("desks", {})
+    if slot not in desks:
+        desks[slot] = Desk(st.session_state.pop("text", opening))
+    return desks[slot]

@@ -11,13 +11,13 @@ from tokenprism.i18n import _
 EXAMPLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def example_buttons(page: str, *, labelled: bool = True) -> None:
+def example_buttons(page: str, *, labelled: bool = True, slot: str = "editor") -> None:
     examples = {_(example["label"]): example["text"] for example in EXAMPLES[page]}
     key = f"{page}-example"
 
     def use() -> None:
         if chosen := examples.get(st.session_state[key]):
-            editor.replace_text(chosen)
+            editor.replace_text(chosen, slot)
         st.session_state[key] = None  # a button, not a choice: the text is free to change afterwards
 
     st.pills(

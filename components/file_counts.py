@@ -13,7 +13,7 @@ from components.display import literal, show_error
 from components.state import bound, remember
 from tokenprism.counting import Lengths, measure
 from tokenprism.errors import TokenprismError
-from tokenprism.files.table import Table, empty
+from tokenprism.files.table import empty
 from tokenprism.i18n import _
 from tokenprism.tables import counts_csv
 from tokenprism.tokenizer import Tokenizer
@@ -23,22 +23,15 @@ _BINS = 40
 
 
 def count_file(tokenizers: Mapping[str, Tokenizer], failures: Failures) -> None:
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        files = uploads.pick_files(
-            "many-texts", _("Plain text with a text on each line, CSV, TSV, JSON Lines or xlsx")
-        )
-    if not files:
+    table = uploads.pick_table("many-texts")
+    if table is None:
         st.caption(
             _("You get each tokenizer's total, the spread of lengths, and the rows that a limit cuts.")
         )
         return
-    with right:
-        table = uploads.read_table(files[0], "many-texts-table")
-    if table is None:
-        return
     try:
-        column = _pick_column(table)
+        column = uploads.pick_column(table)
+        uploads.preview(table, [column])
         rows = remember("many-texts-rows", (table, column), lambda: uploads.column_texts(table, column))
         if not rows:
             raise empty(table.name)
@@ -69,17 +62,6 @@ def measure_all(
         )
     bar.empty()
     return {name: {group: done[name, group] for group in groups} for name in tokenizers}
-
-
-def _pick_column(table: Table) -> str:
-    column = table.columns[0]
-    if len(table.columns) > 1:
-        slot = f"column-{hash(tuple(table.columns))}"
-        column = st.selectbox(
-            _("Column of texts"), table.columns, width=320, **bound(slot, table.likeliest())
-        )
-    uploads.preview(table, [column])
-    return column
 
 
 def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Failures) -> None:

@@ -28,7 +28,7 @@ def read() -> None:
         listed = ",".join(query.get_all("tokenizer")).split(",")
         if names := [tokenizer_name(name) for name in listed if name.strip()]:
             state["tokenizer"], state["linked_tokenizers"] = names[0], names
-        state.update({name: query[name] for name in ("base", "language") if name in query})
+        state.update({name: query[name] for name in ("base", "language", "model") if name in query})
         if query.get("show") in list(Show):
             state["show"] = Show(query["show"])
         state.update({name: query[name] == "1" for name in SWITCHES if query.get(name) in ("0", "1")})

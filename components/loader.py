@@ -1,8 +1,9 @@
-"""Load tokenizers in the background, once for all visitors, and show how it goes."""
+"""Load tokenizers and models in the background, once for all visitors, and show how it goes."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
+from typing import Generic, TypeVar
 
 import streamlit as st
 
@@ -11,22 +12,27 @@ from tokenprism import catalog, settings
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_, _
 from tokenprism.loading import load_named
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.models.classifier import Classifier
+from tokenprism.models.loading import load_named_classifier
+from tokenprism.tokenizer import Progress, Tokenizer
+
+T = TypeVar("T")
 
 _POLL_SECONDS = 0.25
+_NOT_OFFERED = N_("This server offers only its catalogue, which lacks {name}. Pick from the list.")
 
 
-class _Job:
+class _Job(Generic[T]):
     """A load on a thread of its own, so that a visitor can pick something else meanwhile."""
 
-    def __init__(self, name: str) -> None:
-        self.result: Future[Tokenizer] = Future()
+    def __init__(self, load: Callable[[str, Progress], T], name: str) -> None:
+        self.result: Future[T] = Future()
         self.download: tuple[str, int, int | None] | None = None
-        threading.Thread(target=self._run, args=[name], daemon=True).start()
+        threading.Thread(target=self._run, args=[load, name], daemon=True).start()
 
-    def _run(self, name: str) -> None:
+    def _run(self, load: Callable[[str, Progress], T], name: str) -> None:
         try:
-            self.result.set_result(load_named(name, self._hear))
+            self.result.set_result(load(name, self._hear))
         except BaseException as error:
             self.result.set_exception(error)
 
@@ -35,8 +41,13 @@ class _Job:
 
 
 @st.cache_resource(max_entries=len(catalog.CATALOG) + 8, show_spinner=False)
-def _job(name: str) -> _Job:
-    return _Job(name)
+def _job(name: str) -> _Job[Tokenizer]:
+    return _Job(load_named, name)
+
+
+@st.cache_resource(max_entries=3, show_spinner=False)
+def _model_job(name: str) -> _Job[Classifier]:
+    return _Job(load_named_classifier, name)
 
 
 class _Unasked(TokenprismError):
@@ -76,6 +87,30 @@ def load_all(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, Toke
     return loaded, failures
 
 
+def load_model(name: str) -> Classifier | None:
+    """The classifier, or None once the reason is on screen. Weights outside the catalogue need a click."""
+    slot = f"model {name}"
+    failures = st.session_state.setdefault("failures", {})
+    if name not in catalog.CLASSIFIERS:
+        if settings.catalog_only():
+            show_error(TokenprismError(_NOT_OFFERED, name=name))
+            return None
+        if slot not in st.session_state.get("allowed", ()):
+            message = _("{name} is not in the catalogue. Its weights may be hundreds of megabytes.")
+            st.info(message.format(name=literal(name[:200])))
+            st.button(_("Download and load it"), on_click=allow, args=[slot])
+            return None
+    if slot not in failures:
+        try:
+            return _await(_model_job(name), name)
+        except TokenprismError as error:
+            _model_job.clear(name)
+            failures[slot] = error
+    show_error(failures[slot])
+    st.button(_("Try again"), icon=":material/refresh:", on_click=allow, args=[slot])
+    return None
+
+
 def remedy(failures: Mapping[str, TokenprismError]) -> None:
     if any(isinstance(error, _Unasked) for error in failures.values()):
         st.button(_("Load it from the Hub"), key="allow", on_click=allow, args=list(failures))
@@ -88,15 +123,14 @@ def _refusal(name: str) -> TokenprismError | None:
     if name in catalog.CATALOG:
         return failure
     if settings.catalog_only():
-        template = N_("This server offers only its catalogue, which lacks {name}. Pick from the list.")
-        return TokenprismError(template, name=name)
+        return TokenprismError(_NOT_OFFERED, name=name)
     if name not in st.session_state.get("allowed", ()):
         template = N_("This link asks for {name}, which is not in the catalogue and may need a download.")
         return _Unasked(template, name=name)
     return failure
 
 
-def _await(job: _Job, name: str) -> Tokenizer:
+def _await(job: _Job[T], name: str) -> T:
     if not job.result.done():
         bar = st.empty()
         while not wait([job.result], _POLL_SECONDS).done:

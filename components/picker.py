@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -45,9 +46,11 @@ def name_for(typed: str) -> str:
     return next((entry for entry, line in labels().items() if at_word_start.search(line)), name)
 
 
-def pick_name() -> str:
-    binding = bound("tokenizer", DEFAULT)
-    options = labels(st.session_state["tokenizer"])
+def pick_name(usual: str = DEFAULT) -> str:
+    """The visitor's choice holds on every page. Until there is one, each page has its `usual`."""
+    current = st.session_state["shown_tokenizer"] = str(st.session_state.get("tokenizer", usual))
+    binding = bound("shown_tokenizer", usual)
+    options = labels(current)
     open_to_hub = not settings.catalog_only()
 
     def choose() -> None:
@@ -64,7 +67,7 @@ def pick_name() -> str:
         key=binding["key"],
         on_change=choose,
     )
-    return str(st.session_state["tokenizer"])
+    return current
 
 
 def pick_names(page: str, usual: Sequence[str]) -> list[str]:
@@ -103,6 +106,17 @@ def load_several(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, 
         loaded, failures = loader.load_all(names)
         loader.remedy(failures)
     return loaded, failures
+
+
+def offer(names: Sequence[str]) -> None:
+    """Buttons that switch to tokenizers which can do what the chosen one cannot."""
+    with st.container(horizontal=True):
+        for name in names:
+            st.button(
+                _("Use {name}").format(name=label(name)),
+                key=f"offer-{name}",
+                on_click=partial(st.session_state.__setitem__, "tokenizer", name),
+            )
 
 
 def load_and_describe(name: str) -> Tokenizer | None:

@@ -33,6 +33,9 @@ PAGES = [
     Page("explore", "", N_("Explore")),
     Page("compare", "", N_("Compare")),
     Page("languages", "", N_("Languages")),
+    Page("batch", N_("Into a model"), N_("Batch")),
+    Page("sentiment", N_("Into a model"), N_("Sentiment")),
+    Page("chat", N_("Into a model"), N_("Chat")),
 ]
 
 

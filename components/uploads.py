@@ -89,6 +89,22 @@ def text_file_button() -> None:
             st.html(render("preview.html", columns=[], rows=[(1, [text])], chosen=[]))
 
 
+def pick_table(slot: str) -> Table | None:
+    """An uploader for a file of many texts, beside the options for reading it."""
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        files = pick_files(slot, _("Plain text with a text on each line, CSV, TSV, JSON Lines or xlsx"))
+    with right:
+        return read_table(files[0], f"{slot}-table") if files else None
+
+
+def pick_column(table: Table) -> str:
+    if len(table.columns) == 1:
+        return table.columns[0]
+    slot = f"column-{hash(tuple(table.columns))}"
+    return str(st.selectbox(_("Column of texts"), table.columns, width=320, **bound(slot, table.likeliest())))
+
+
 def read_table(upload: Upload, slot: str) -> Table | None:
     """Options for reading a file, and its table; or None once the reason is on screen."""
     formats = {

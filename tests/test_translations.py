@@ -15,7 +15,7 @@ SHOWN_FIRST = {
     *("button", "caption", "checkbox", "download_button", "error", "expander", "file_uploader", "header"),
     *("info", "markdown", "metric", "multiselect", "number_input", "pills", "popover", "radio", "selectbox"),
     *("segmented_control", "select_slider", "slider", "spinner", "subheader", "success", "text_area"),
-    *("text_input", "title", "toggle", "warning", "write", "heading", "note"),
+    *("text_input", "title", "toggle", "warning", "write", "heading", "note", "say"),
     *("TokenprismError", "NetworkError", "NotFoundError", "GatedError", "library_failure"),
 }
 SHOWN_KEYWORDS = {"help", "label", "title", "placeholder", "alt"}
@@ -66,6 +66,18 @@ def test_every_message_is_translated_with_the_same_fields(code):
 def test_no_string_reaches_the_screen_without_gettext():
     files = [file for file in messages.source_files("*.py") if "cli" not in file.parts]
     assert [text for file in files for text in bare_strings(file.read_text(encoding="utf-8"))] == []
+
+
+def test_extraction_misses_no_call_of_gettext():
+    # Babel does not see one inside an f-string on every Python.
+    calls = [
+        node
+        for file in messages.source_files("*.py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in ("_", "N_")
+    ]
+    marked = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    assert marked <= {as_tuple(message.id)[0] for message in messages.extract()}
 
 
 def test_no_template_has_words_without_gettext():

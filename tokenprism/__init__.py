@@ -8,7 +8,9 @@
 
 from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
+from tokenprism.inputs.batching import batch
 from tokenprism.loading import load
+from tokenprism.models.loading import load_classifier
 from tokenprism.tokenizer import Tokenizer
 
-__all__ = ["Encoding", "Tokenizer", "TokenprismError", "load"]
+__all__ = ["Encoding", "Tokenizer", "TokenprismError", "batch", "load", "load_classifier"]

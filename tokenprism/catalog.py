@@ -17,10 +17,12 @@ class Entry:
     repo: str = ""
     sha256: str = ""
     ids: str = ""
+    chat: bool = False
 
 
-_ROWS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["tokenizer"]
-CATALOG: dict[str, Entry] = {row["name"]: Entry(**row) for row in _ROWS}
+_DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+CATALOG: dict[str, Entry] = {row["name"]: Entry(**row) for row in _DATA["tokenizer"]}
+CLASSIFIERS: dict[str, str] = {row["repo"]: row["label"] for row in _DATA["classifier"]}
 
 _BY_ANY_NAME = {
     alias.lower(): entry

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from functools import partial
 from pathlib import Path
 
 from tokenprism import catalog
@@ -44,11 +45,13 @@ def load_named(name: str, progress: Progress | None = None) -> Tokenizer:
         return rank_files.open_encoding(name, _SHARED_RANKS[name], progress)
     if entry and entry.source == "tiktoken":
         return rank_files.open_encoding(entry.name, entry.name, progress)
-    if entry:
-        return folder.open_tokenizer(hub.fetch(entry.repo, progress), entry.name, repo=entry.repo)
+    name, repo = (entry.name, entry.repo) if entry else (name, name)
     try:
-        return folder.open_tokenizer(hub.fetch(name, progress), name, repo=name)
+        completed = partial(hub.fetch, repo, with_model_settings=True)
+        return folder.open_tokenizer(hub.fetch(repo, progress), name, repo=repo, completed=completed)
     except (NotFoundError, GatedError) as error:
+        if entry:
+            raise
         raise _with_suggestion(error, name) from error.__cause__
 
 

@@ -42,3 +42,15 @@ def printable(text: str) -> str:
 
 def _escape(found: regex.Match[str]) -> str:
     return ascii(found[0])[1:-1]
+
+
+def token_label(piece: str, data: bytes) -> str:
+    """A token that stands alone: its piece where that can be read, and else its text or bytes.
+
+    >>> [token_label(*token) for token in [("Ġtea", b" tea"), ("ä½ł", "你".encode()), ("ç", b"\\xe7")]]
+    ['Ġtea', '你', 'E7']
+    """
+    if is_partial(data):
+        return as_hex(data)
+    text = data.decode()
+    return escaped(piece if text.strip() in piece and text.strip("\n\t\r") == text else text)

@@ -8,6 +8,8 @@ from typing import SupportsIndex
 from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
+from tokenprism.inputs.conventions import Conventions, Slot
+from tokenprism.readable import token_label
 
 MAX_CHARACTERS = 1_000_000
 TOO_LONG = N_("The text has {length:,} characters, and the limit is {limit:,}. Shorten it or split it up.")
@@ -41,6 +43,8 @@ class Tokenizer(ABC):
     """The most tokens that its model reads, where the tokenizer's files say."""
     unknown_id: int | None = None
     control_ids: frozenset[int] = frozenset()
+    has_model_inputs = False
+    """Whether it has `conventions` and a `frame`."""
 
     def encode(
         self, text: str, *, special_tokens: bool = True, split_special_tokens: bool = False
@@ -90,6 +94,31 @@ class Tokenizer(ABC):
                 "Check which tokenizer made these IDs."
             )
         return TokenprismError(template, id=number, item=item, name=self.name, last=size - 1)
+
+    def label(self, token_id: int) -> str:
+        """A token's name where it stands alone, as in a grid or on an axis."""
+        if not self._has_id(token_id):
+            return "?"  # a model's table may have spare rows
+        return token_label(self.piece(token_id), self.token_bytes(token_id))
+
+    @property
+    def conventions(self) -> Conventions:
+        raise self._no_model_inputs()
+
+    def frame(self, *, pair: bool, special_tokens: bool) -> list[Slot]:
+        """Where the texts and the special tokens go in a model's input."""
+        raise self._no_model_inputs()
+
+    def piece_id(self, piece: str) -> int:
+        """The ID of a special token that `conventions` names."""
+        raise self._no_model_inputs()
+
+    def _no_model_inputs(self) -> TokenprismError:
+        template = N_(
+            "{name} has no model inputs: it comes with no rules for padding, masks or pairs. "
+            "Pick a Hugging Face model's tokenizer, such as BERT's."
+        )
+        return TokenprismError(template, name=self.name)
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.algorithm}>"

@@ -31,7 +31,7 @@ class Editor {
     const { data } = component;
     this.data = data;
     document.documentElement.lang = data.language;
-    this.root.classList.toggle("tp-stacked", data.stacked);
+    this.root.className = `tp tp-editor tp-${data.layout}`;
     this.area.ariaLabel = data.words.label;
     this.area.placeholder = data.words.placeholder;
     this.channel.update(component);

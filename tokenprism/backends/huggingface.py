@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 from typing import Any
@@ -14,6 +14,7 @@ from tokenprism.alignment import Places
 from tokenprism.backends import byte_level, offset_repairs
 from tokenprism.encoding import Encoding, Provenance
 from tokenprism.i18n import N_
+from tokenprism.inputs.conventions import Conventions, Slot
 from tokenprism.readable import as_text
 from tokenprism.tokenizer import Tokenizer, not_a_piece
 
@@ -28,8 +29,16 @@ def _settings(stage: Any) -> str:
 class HuggingFaceTokenizer(Tokenizer):
     """Wraps a pipeline and never changes its state afterwards, so threads can share it."""
 
+    has_model_inputs = True
+
     def __init__(
-        self, name: str, library: tokenizers.Tokenizer, *, setup: str, max_length: int | None = None
+        self,
+        name: str,
+        library: tokenizers.Tokenizer,
+        *,
+        setup: str,
+        conventions: Callable[[], Conventions],
+        max_length: int | None = None,
     ) -> None:
         """`setup` is the Python that makes the same pipeline under the name `tokenizer`."""
         if library.padding or library.truncation:
@@ -40,6 +49,7 @@ class HuggingFaceTokenizer(Tokenizer):
         self.max_length = max_length
         self._library = library
         self._setup = setup
+        self._conventions = cache(conventions)
         self._added = library.get_added_tokens_decoder()
         self.vocab_size = max([library.get_vocab_size(False), *(token_id + 1 for token_id in self._added)])
         self.control_ids = frozenset(token_id for token_id, token in self._added.items() if token.special)
@@ -59,6 +69,24 @@ class HuggingFaceTokenizer(Tokenizer):
         # Both are bounded: by the vocabulary, and by the four pairs of flags.
         self._bytes_of = cache(self._read_bytes)
         self._variant = cache(self._build_variant)
+
+    @property
+    def conventions(self) -> Conventions:
+        return self._conventions()
+
+    def frame(self, *, pair: bool, special_tokens: bool) -> list[Slot]:
+        probe = f"a {self.piece(self._library.get_vocab_size(False) // 2)}"
+        raw = self._library.encode(probe, probe if pair else None, add_special_tokens=special_tokens)
+        slots: list[Slot] = []
+        for slot in map(Slot, raw.sequence_ids, raw.ids, raw.type_ids):
+            if slot.sequence is None or not slots or slot.sequence != slots[-1].sequence:
+                slots.append(slot)
+        return slots
+
+    def piece_id(self, piece: str) -> int:
+        if (token_id := self._library.token_to_id(piece)) is None:
+            raise not_a_piece(piece, self.name)
+        return int(token_id)
 
     def piece(self, token_id: int) -> str:
         return str(self._library.id_to_token(token_id))

@@ -1,6 +1,8 @@
 """Make a tokenizer from a saved folder, or from its `tokenizer.json`."""
 
 import json
+import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ import tokenizers
 from tokenprism.backends.huggingface import HuggingFaceTokenizer
 from tokenprism.errors import NotFoundError, TokenprismError, library_failure
 from tokenprism.i18n import N_
+from tokenprism.inputs.conventions import Conventions
 
 PIPELINE = "tokenizer.json"
 SETTINGS = "tokenizer_config.json"
@@ -21,7 +24,11 @@ VOCABULARIES = (
     "spm.model",
     "tokenizer.model",
 )
-EXTRAS = ("merges.txt", "special_tokens_map.json", "added_tokens.json")
+EXTRAS = ("merges.txt", "added_tokens.json")
+ALL_SETTINGS = ("special_tokens_map.json", "chat_template.jinja", SETTINGS, MODEL_SETTINGS)
+
+TRANSFORMERS_LOCK = threading.RLock()
+"""Its lazy imports fail, and its loading patches torch, when two threads start at once."""
 
 _DAMAGED = N_("Could not read {file} as a tokenizer ({reason}). Download or save it again.")
 # transformers saves about 1e30 where a model has no limit.
@@ -33,14 +40,16 @@ def is_complete(folder: Path) -> bool:
     if (folder / PIPELINE).is_file():
         return True
     return any((folder / filename).is_file() for filename in VOCABULARIES) and (
-        (folder / MODEL_SETTINGS).is_file() or "tokenizer_class" in _settings(folder)
+        (folder / MODEL_SETTINGS).is_file() or "tokenizer_class" in read_settings(folder)
     )
 
 
-def open_tokenizer(path: Path, name: str, *, repo: str | None = None) -> HuggingFaceTokenizer:
-    """`repo` is where the files came from, if from the Hub."""
+def open_tokenizer(
+    path: Path, name: str, *, repo: str | None = None, completed: Callable[[], Path] | None = None
+) -> HuggingFaceTokenizer:
+    """`repo` is where the files came from, if from the Hub; `completed` fetches all their settings."""
     file = path / PIPELINE if path.is_dir() else path
-    settings = _settings(path)
+    settings = read_settings(path)
     if file.is_file():
         with library_failure(_DAMAGED, file=f"{repo}/{PIPELINE}" if repo else str(file)):
             library = tokenizers.Tokenizer.from_file(str(file))
@@ -59,7 +68,35 @@ def open_tokenizer(path: Path, name: str, *, repo: str | None = None) -> Hugging
         )
     limit = settings.get("model_max_length")
     known = isinstance(limit, int) and 0 < limit < _LONGEST_REAL_LIMIT
-    return HuggingFaceTokenizer(name, library, setup=setup, max_length=limit if known else None)
+    return HuggingFaceTokenizer(
+        name,
+        library,
+        setup=setup,
+        conventions=lambda: _conventions(completed() if completed else path, name, repo or str(path)),
+        max_length=limit if known else None,
+    )
+
+
+def _conventions(path: Path, name: str, source: str) -> Conventions:
+    built = _through_transformers(path, name)
+    template = built.chat_template
+    return Conventions(
+        source,
+        {role: str(token) for role, token in built.special_tokens_map.items()},
+        tuple(built.model_input_names),
+        built.padding_side,
+        built.truncation_side,
+        template.get("default") if isinstance(template, dict) else template,
+    )
+
+
+def _through_transformers(path: Path, name: str) -> Any:
+    with TRANSFORMERS_LOCK, library_failure(_DAMAGED, file=name):
+        from transformers import AutoTokenizer, TokenizersBackend
+
+        if path.is_file():
+            return TokenizersBackend(tokenizer_file=str(path))
+        return AutoTokenizer.from_pretrained(path, trust_remote_code=False, local_files_only=True)
 
 
 def _rebuild(folder: Path, name: str, settings: dict[str, Any]) -> tokenizers.Tokenizer:
@@ -70,11 +107,7 @@ def _rebuild(folder: Path, name: str, settings: dict[str, Any]) -> tokenizers.To
             N_("{name} needs its own code, which Tokenprism does not run. Use a copy with a tokenizer.json."),
             name=name,
         )
-    from transformers import AutoTokenizer
-
-    with library_failure(_DAMAGED, file=name):
-        built = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, local_files_only=True)
-    library = getattr(built, "backend_tokenizer", None)
+    library = getattr(_through_transformers(folder, name), "backend_tokenizer", None)
     if not isinstance(library, tokenizers.Tokenizer):
         raise TokenprismError(
             N_("{name} has only a slow tokenizer, which gives no offsets. Use a copy with a tokenizer.json."),
@@ -83,9 +116,9 @@ def _rebuild(folder: Path, name: str, settings: dict[str, Any]) -> tokenizers.To
     return library
 
 
-def _settings(folder: Path) -> dict[str, Any]:
-    file = folder / SETTINGS
+def read_settings(folder: Path, filename: str = SETTINGS) -> dict[str, Any]:
+    file = folder / filename
     if not file.is_file():
         return {}
-    with library_failure(_DAMAGED, file=SETTINGS):
+    with library_failure(_DAMAGED, file=filename):
         return dict(json.loads(file.read_bytes()))

@@ -1,6 +1,7 @@
 """Fetch a repository's tokenizer files into the Hugging Face cache, once."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from tokenprism.sources import folder
 from tokenprism.tokenizer import Progress
 
 TIMEOUT_SECONDS = 10
+WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+MOST_WEIGHTS_GB = 3
 
 
 def cached(repo: str) -> Path | None:
@@ -35,20 +38,45 @@ def cached(repo: str) -> Path | None:
     return None
 
 
-def fetch(repo: str, progress: Progress | None = None) -> Path:
-    """The folder of a repository's tokenizer files, downloaded unless they are cached."""
-    if found := cached(repo):
+def fetch(repo: str, progress: Progress | None = None, *, with_model_settings: bool = False) -> Path:
+    """The folder of a repository's tokenizer files, downloaded unless they are cached.
+
+    Another program may have cached `tokenizer.json` alone, which is enough to encode with.
+    """
+    found = cached(repo)
+    if found and (not with_model_settings or (found / folder.MODEL_SETTINGS).is_file()):
         return found
+    return _download(repo, _files_to_fetch, progress)
+
+
+def fetch_weights(repo: str, progress: Progress | None = None) -> Path:
+    """The folder of a model's weights and settings."""
+    for filename in WEIGHTS:
+        path = hub.try_to_load_from_cache(repo, filename)
+        if isinstance(path, str) and Path(path).with_name(folder.MODEL_SETTINGS).is_file():
+            return Path(path).parent
+    return _download(repo, _weights_to_fetch, progress)
+
+
+def _download(repo: str, choose: Callable[[str], list[str]], progress: Progress | None) -> Path:
     if hub.is_offline_mode():
         raise offline(repo)
     try:
         paths = [
             hub.hf_hub_download(repo, filename, tqdm_class=_reporter(filename, progress))
-            for filename in _files_to_fetch(repo)
+            for filename in choose(repo)
         ]
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
         raise _explain(error, repo) from error
     return Path(paths[-1]).parent
+
+
+def _weights_to_fetch(repo: str) -> list[str]:
+    for filename in WEIGHTS:
+        if (found := _metadata(repo, filename)) and (found.size or 0) <= MOST_WEIGHTS_GB * 1e9:
+            return [folder.MODEL_SETTINGS, filename]
+    template = N_("{name} has no PyTorch weights in one file of at most {limit} GB. Pick a smaller model.")
+    raise NotFoundError(template, name=repo, limit=MOST_WEIGHTS_GB)
 
 
 def offline(name: str) -> NetworkError:
@@ -60,10 +88,10 @@ def offline(name: str) -> NetworkError:
 
 def _files_to_fetch(repo: str) -> list[str]:
     """In an order that leaves an interrupted download incomplete to `folder.is_complete`."""
-    if _exists(repo, folder.PIPELINE):
-        return [folder.SETTINGS] * _exists(repo, folder.SETTINGS) + [folder.PIPELINE]
-    names = [*folder.VOCABULARIES, *folder.EXTRAS, folder.SETTINGS, folder.MODEL_SETTINGS]
-    present = [filename for filename in names if _exists(repo, filename)]
+    if _metadata(repo, folder.PIPELINE):
+        return [*(filename for filename in folder.ALL_SETTINGS if _metadata(repo, filename)), folder.PIPELINE]
+    names = [*folder.VOCABULARIES, *folder.EXTRAS, *folder.ALL_SETTINGS]
+    present = [filename for filename in names if _metadata(repo, filename)]
     if set(present).isdisjoint(folder.VOCABULARIES):
         raise NotFoundError(
             N_("The Hub has no tokenizer files under {name}. Check the spelling, or name the base model."),
@@ -72,16 +100,15 @@ def _files_to_fetch(repo: str) -> list[str]:
     return present
 
 
-def _exists(repo: str, filename: str) -> bool:
+def _metadata(repo: str, filename: str) -> hub.HfFileMetadata | None:
     # `hf_hub_download` retries for half a minute before it reports a dead network; this asks once.
     try:
-        hub.get_hf_file_metadata(hub.hf_hub_url(repo, filename), timeout=TIMEOUT_SECONDS)
+        return hub.get_hf_file_metadata(hub.hf_hub_url(repo, filename), timeout=TIMEOUT_SECONDS)
     except hub_errors.HfHubHTTPError as error:
         # Mirrors answer a plain 404, without the header that says what is missing.
         if error.response.status_code != 404 or isinstance(error, hub_errors.RepositoryNotFoundError):
             raise
-        return False
-    return True
+        return None
 
 
 def _explain(error: Exception, repo: str) -> TokenprismError:

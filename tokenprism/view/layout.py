@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from tokenprism.encoding import Encoding, Kind, Span, Token
 from tokenprism.view import direction
@@ -15,6 +16,19 @@ class Show(StrEnum):
     PIECES = "pieces"
     IDS = "ids"
     BYTES = "bytes"
+
+
+class Mark(NamedTuple):
+    """What a page has to say about a token, in place of its colour and perhaps its ID."""
+
+    look: str = ""
+    """A class of the style sheet."""
+    strength: float | None = None
+    """From 0 to 1, for a look that has depth."""
+    caption: str | None = None
+
+
+TEMPLATE = Mark("tp-template")
 
 
 @dataclass(slots=True)

@@ -1,6 +1,6 @@
 """From results to HTML. Every user's string reaches a page through these autoescaped templates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from tokenprism.findings import Findings
 from tokenprism.i18n import N_, _, ngettext
 from tokenprism.readable import as_hex, escaped, printable
 from tokenprism.view.aligned import lay_out_columns
-from tokenprism.view.layout import Show, lay_out, window_at
+from tokenprism.view.layout import TEMPLATE, Line, Mark, Show, lay_out, window_at
 from tokenprism.view.marks import marked
 
 WINDOW = 400
@@ -72,19 +72,33 @@ def stylesheet() -> str:
 
 
 def token_view(
-    encoding: Encoding, window: range, *, show: Show = Show.TEXT, whitespace: bool = True, live: bool = False
+    encoding: Encoding,
+    window: range,
+    *,
+    show: Show = Show.TEXT,
+    whitespace: bool = True,
+    live: bool = False,
+    marks: Mapping[int, Mark] | None = None,
 ) -> str:
     """The tokens of `window` and their legend. With `live`, a script shows details instead of tooltips."""
-    lines = lay_out(encoding, window)
-    chips = [chip for line in lines for chip in line.chips]
-    on_screen = {chip.kind for chip in chips} | {token.kind for chip in chips for token in chip.tokens}
+    return _draw(lay_out(encoding, window), show, whitespace, live, marks or {})
+
+
+def token_views(windows: Sequence[tuple[Encoding, range]]) -> str:
+    """Several texts, each from a new line, under one legend."""
+    return _draw([line for window in windows for line in lay_out(*window)], Show.TEXT, True, False, {})
+
+
+def _draw(lines: list[Line], show: Show, whitespace: bool, live: bool, marks: Mapping[int, Mark]) -> str:
+    # A template's control tokens were not typed, whatever the tokenizer makes of them.
+    chips = [
+        c for line in lines for c in line.chips if not c.tokens or marks.get(c.tokens[0].position) != TEMPLATE
+    ]
+    kinds = _for_legend(
+        {chip.kind for chip in chips} | {token.kind for chip in chips for token in chip.tokens}
+    )
     return render(
-        "token_view.html",
-        lines=lines,
-        kinds=_for_legend(on_screen),
-        show=show,
-        whitespace=whitespace,
-        live=live,
+        "token_view.html", lines=lines, kinds=kinds, show=show, whitespace=whitespace, live=live, marks=marks
     )
 
 

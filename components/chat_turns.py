@@ -1,0 +1,103 @@
+"""Edit a chat's turns, or paste them."""
+
+import uuid
+from functools import partial
+
+import streamlit as st
+
+from components import editor
+from components.display import show_error
+from components.state import bound
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import _
+from tokenprism.inputs.messages import MOST_TURNS, Message, read_messages
+
+ROLES = ("system", "user", "assistant")
+_OPENING = (
+    {"role": "user", "content": "How do I say “tea” in Chinese?"},
+    {"role": "assistant", "content": "茶 (chá)."},
+    {"role": "user", "content": "Thank you!"},
+)
+_JSON_FORM = '[{"role": "user", "content": "…"}]'
+
+
+def edit_messages() -> list[Message]:
+    state = st.session_state
+    if "turns" not in state:
+        _set([{"role": "user", "content": state.pop("text")}] if "text" in state else list(_OPENING))
+    turns: dict[str, Message] = state["turns"]
+    messages = [
+        _edit(slot, message, number, only=len(turns) == 1)
+        for number, (slot, message) in enumerate(turns.items(), 1)
+    ]
+    with st.container(horizontal=True, gap="xsmall"):
+        role = "assistant" if messages[-1]["role"] == "user" else "user"
+        full = len(turns) >= MOST_TURNS
+        st.button(_("Add a turn"), icon=":material/add:", disabled=full, on_click=_add, args=[role])
+        st.button(
+            _("Add a system turn"),
+            disabled=full or messages[0]["role"] == "system",
+            on_click=partial(_add, "system", first=True),
+        )
+    with st.expander(_("Paste messages as JSON")), st.form("paste-messages", border=False):
+        st.text_area(
+            _("Messages"), placeholder=_JSON_FORM, label_visibility="collapsed", key="pasted-messages"
+        )
+        st.form_submit_button(_("Replace the turns"), on_click=_paste)
+        if error := state.get("paste-error"):
+            show_error(error)
+    return messages
+
+
+def _edit(slot: str, message: Message, number: int, *, only: bool) -> Message:
+    with st.container(horizontal=True, wrap=False, gap="xsmall", key=f"row-{slot}"):
+        role = st.selectbox(
+            _("Role of turn {number}").format(number=number),
+            list(dict.fromkeys([*ROLES, message["role"]])),
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=112,
+            **bound(f"role-{slot}", message["role"]),
+        )
+        label = _("Text of turn {number}").format(number=number)
+        content = editor.text_box(slot, message["content"], label, show_label=False)
+        remove = _("Remove turn {number}").format(number=number)
+        st.button(
+            "",
+            icon=":material/close:",
+            help=remove,
+            type="tertiary",
+            disabled=only,
+            key=f"remove-{slot}",
+            on_click=_remove,
+            args=[slot],
+        )
+    return {**message, "role": role, "content": content}
+
+
+def _slot() -> str:
+    return f"turn-{uuid.uuid4().hex}"
+
+
+def _set(messages: list[Message]) -> None:
+    for slot in list(st.session_state.get("turns", ())):
+        _remove(slot)
+    st.session_state["turns"] = {_slot(): message for message in messages}
+
+
+def _add(role: str, *, first: bool = False) -> None:
+    turns, new = st.session_state["turns"], {_slot(): {"role": role, "content": ""}}
+    st.session_state["turns"] = new | turns if first else turns | new
+
+
+def _remove(slot: str) -> None:
+    st.session_state["turns"].pop(slot, None)
+    editor.forget(slot)
+
+
+def _paste() -> None:
+    st.session_state.pop("paste-error", None)
+    try:
+        _set(read_messages(st.session_state["pasted-messages"]))
+    except TokenprismError as error:
+        st.session_state["paste-error"] = error

@@ -1,0 +1,235 @@
+"""Sentiment's experiments. Each keeps its runs, so that moving between them runs nothing again."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from components import charts, editor
+from components.display import literal, render, say
+from components.sentiment_steps import MOST_TEXTS
+from components.state import bound, remember
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import N_, _
+from tokenprism.inputs.batching import Batch
+from tokenprism.models import embeddings, experiments
+from tokenprism.models.classifier import Classifier, Prediction
+from tokenprism.models.experiments import LONGEST_INSPECTED, Padded
+from tokenprism.pasted import read_ids
+from tokenprism.readable import escaped
+from tokenprism.view.layout import Mark
+from tokenprism.view.render import percent, token_view
+
+_MOST_PADS = 64
+_RAW_ROWS = "[[200, 200, 200], [200, 200, {pad}]]"
+_WEIGHTS = [
+    [0, "rgba(124,108,255,0)"],
+    [1e-9, "rgba(124,108,255,0.14)"],
+    [0.15, "rgba(124,108,255,0.6)"],
+    [1, "#e8609a"],
+]
+_SIGNED = [[0, "#1e8cff"], [0.5, "rgba(128,128,128,0.05)"], [1, "#f07814"]]
+
+
+def mask_experiment(classifier: Classifier, texts: Sequence[str], made: Batch) -> None:
+    st.caption(
+        _(
+            "Padding should change nothing. Without the mask, the model reads it as part of the text. "
+            "Drift is how far a logit moves."
+        )
+    )
+    left, right = st.columns([3, 2], vertical_alignment="bottom", gap="large")
+    with right:
+        raw = st.toggle(_("Enter rows of IDs instead"), **bound("raw-ids", False))
+    with left:
+        label = _("Further pad tokens") if raw else _("Pad tokens")
+        pads = st.slider(label, 0, _MOST_PADS, **(bound("raw-pads", 0) if raw else bound("pads", 16)))
+    if raw:
+        typed = _typed_rows(classifier)
+        rows = [experiments.strip_padding(classifier, ids) for ids in typed]
+        names, amounts = list(map(str, typed)), [max(map(len, typed)) - len(ids) + pads for ids in rows]
+    else:
+        rows, names, amounts = experiments.unpadded(made), list(texts), [pads] * len(texts)
+    runs: dict[tuple[int, int], Padded] = remember(f"mask-{raw}", (classifier, rows), dict)
+
+    def run(row: int, amount: int) -> Padded:
+        if (row, amount) not in runs:
+            runs[row, amount] = experiments.pad_and_run(classifier, rows[row], amount)
+        return runs[row, amount]
+
+    with st.spinner(_("Running the model…")):
+        results = [(name, run(row, 0), run(row, amounts[row])) for row, name in enumerate(names)]
+    st.html(render("mask_table.html", rows=results, names=classifier.labels, pad=classifier.pad_token))
+
+
+def _typed_rows(classifier: Classifier) -> list[list[int]]:
+    pasted = editor.text_box("raw-rows", _RAW_ROWS.format(pad=classifier.pad_id), _("Rows of IDs"))
+    st.caption(
+        _("ID {id} at the end of a row counts as padding, and short rows are padded to the longest.").format(
+            id=classifier.pad_id
+        )
+    )
+    rows = read_ids(pasted if "[" in pasted else "".join(f"[{line}]" for line in pasted.splitlines()))
+    if not rows or len(rows) > MOST_TEXTS:
+        raise TokenprismError(
+            N_("Enter 1 to {most} rows of whole numbers, such as [[200, 200], [200, 0]]."), most=MOST_TEXTS
+        )
+    return rows
+
+
+def pick_text(classifier: Classifier, texts: Sequence[str]) -> tuple[int, Batch]:
+    """One text's row, and that text as a batch of its own, cut to what can be inspected."""
+    row = 0
+    if len(texts) > 1:
+        if st.session_state.get("inspected", 0) >= len(texts):
+            st.session_state["inspected"] = 0
+        names = {row: f"{row} · {escaped(text[:60])}" for row, text in enumerate(texts)}
+        binding = bound("inspected", 0, folded=True)
+        row = st.selectbox(_("Text"), names, format_func=names.__getitem__, width=480, **binding)
+    made = remember(
+        "inspected",
+        (classifier, texts[row]),
+        lambda: experiments.prepare(classifier, [texts[row]], LONGEST_INSPECTED),
+    )
+    if made.parts[0][0].lost:
+        st.info(
+            _("Here the model is given only the text's first {count} tokens.").format(
+                count=len(made.input_ids[0])
+            )
+        )
+    return row, made
+
+
+def attention(classifier: Classifier, made: Batch) -> None:
+    ids, controls = made.input_ids[0], st.container(horizontal=True, gap="medium")
+    with controls:
+        pads = st.slider(_("Pad tokens"), 1, 16, **bound("attention-pads", 3))
+    with st.spinner(_("Running the model…")):
+        padded = remember(
+            "attention",
+            (classifier, ids, pads),
+            lambda: experiments.pad_and_run(classifier, ids, pads, attentions=True),
+        )
+    if (weights := padded.prediction.attentions) is None or weights.shape[3:] != (len(padded.ids),) * 2:
+        st.info(_("This model gives no attention weights from token to token."))
+        return
+    layers, heads = weights.shape[1:3]
+    with controls:
+        layer = st.selectbox(_("Layer"), range(1, layers + 1), **bound(f"layer-of-{layers}", 1))
+        names = {0: _("Mean of all")} | {head: str(head) for head in range(1, heads + 1)}
+        head = st.selectbox(_("Head"), names, format_func=names.__getitem__, **bound(f"head-of-{heads}", 0))
+    st.caption(
+        _(
+            "Each row shows where one token looks, and sums to 1. An empty cell is exactly 0. Compare "
+            "the padding's columns, on the right of each map."
+        )
+    )
+    maps = weights[:, layer - 1, head - 1] if head else weights[:, layer - 1].mean(axis=1)
+    labels = [classifier.tokenizer.label(token_id)[:16] for token_id in padded.ids]
+    titles = (
+        _("With the mask, padding gets **{share}** of the attention"),
+        _("Without it, padding gets **{share}**"),
+    )
+    for index, (column, title, values) in enumerate(zip(st.columns(2), titles, maps, strict=True)):
+        with column:
+            say(title, share=percent(float(values[: len(ids), len(ids) :].sum(axis=1).mean())))
+            charts.heat(
+                values,
+                labels,
+                labels,
+                key=f"attention-{index}",
+                alt=_("Attention weights"),
+                height=min(160 + 22 * len(labels), 900),
+                colorscale=_WEIGHTS,
+                zmin=0,
+                zmax=float(maps.max()),
+                xgap=1,
+                ygap=1,
+            )
+
+
+def word_effects(classifier: Classifier, made: Batch, prediction: Prediction, row: int) -> None:
+    best = int(np.argmax(prediction.logits[row]))
+    done: dict[tuple[int, ...], list[experiments.Effect]] = remember(
+        "effects", (classifier, prediction), dict
+    )
+    if (ids := tuple(made.input_ids[0])) not in done:
+        with st.spinner(_("Running the model once for each word…")):
+            done[ids] = experiments.leave_out_words(classifier, made)
+    effects, label = done[ids], classifier.labels[best]
+    say(_("Under each word: how the logit of **{label}** changes when that word is left out."), label=label)
+    largest = max([1e-6, *(abs(effect.changes[best]) for effect in effects)])
+    marks: dict[int, Mark] = {}
+    for effect in effects:
+        change = effect.changes[best]
+        mark = Mark("tp-for" if change < 0 else "tp-against", abs(change) / largest, "")
+        marks |= dict.fromkeys(effect.tokens, mark) | {
+            effect.tokens[0]: mark._replace(caption=f"{change:+.2f}")
+        }
+    (part,) = made.parts[0]
+    key = {
+        "tp-for": _("− the logit falls without it: it speaks for {label}").format(label=label),
+        "tp-against": _("+ the logit rises without it: it speaks against"),
+    }
+    st.html(render("views.html", view=token_view(part.encoding, part.kept, marks=marks), key=key, height=24))
+
+
+def vectors(classifier: Classifier, made: Batch) -> None:
+    ids, tokenizer = made.input_ids[0], classifier.tokenizer
+    found = embeddings.look_up(classifier, ids)
+    labels = [f"{tokenizer.label(token_id)[:16]} · {token_id}" for token_id in ids]
+    tables = {"tokens": (_("Token's row"), found.tokens)}
+    if found.positions is not None:
+        tables |= {
+            "positions": (_("Position's row"), found.positions),
+            "sum": (_("Their sum"), found.tokens + found.positions),
+        }
+        about = _(
+            "An ID picks a row of {size:,} numbers from the embedding table, and a row for its position "
+            "is added. Most models then normalize the sum, and BERT first adds a row for the segment."
+        )
+    else:
+        about = _(
+            "An ID picks a row of {size:,} numbers from the embedding table. This model adds no row for "
+            "the position here."
+        )
+    st.caption(about.format(size=found.tokens.shape[1]))
+    left, right = st.columns([3, 1], gap="medium")
+    with right:
+        names = {position: f"{position} · {label}" for position, label in enumerate(labels)}
+        at = st.selectbox(
+            _("Token"),
+            names,
+            format_func=names.__getitem__,
+            **bound(f"token-of-{hash(tuple(ids))}", min(2, len(ids) - 1)),
+        )
+        nearest = remember(
+            "neighbours", (classifier, ids[at]), lambda: embeddings.neighbours(classifier, ids[at])
+        )
+        st.html(render("neighbours.html", nearest=nearest, tokenizer=tokenizer))
+    with left:
+        which = st.segmented_control(
+            _("Show"),
+            tables,
+            format_func=lambda name: tables[name][0],
+            required=True,
+            label_visibility="collapsed",
+            **bound(f"vectors-{len(tables)}", "tokens"),
+        )
+        values = tables[which or "tokens"][1]
+        reach = float(np.percentile(np.abs(values), 99))
+        charts.heat(
+            values,
+            labels,
+            None,
+            key="vectors",
+            alt=_("Embeddings"),
+            height=60 + 22 * len(ids),
+            colorscale=_SIGNED,
+            zmin=-reach,
+            zmax=reach,
+        )
+        st.caption(_("The first numbers for {token}").format(token=literal(labels[at])))
+        st.html(
+            render("vector_sum.html", rows=[(name, table[at].tolist()) for name, table in tables.values()])
+        )

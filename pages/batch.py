@@ -1,0 +1,31 @@
+"""Batch: padding, truncation and masks."""
+
+import streamlit as st
+
+from components import batch_inputs, batch_view, loader, picker, shell
+from components.display import explained
+from tokenprism.i18n import _
+
+shell.enter()
+shell.heading(
+    _("Batch"),
+    _(
+        "A model takes several texts as one rectangle of IDs. Short rows are padded, and a mask marks "
+        "the padding."
+    ),
+)
+
+left, right = st.columns([2, 3], vertical_alignment="bottom")
+with left:
+    name = picker.pick_name("bert-base-uncased")
+with right:
+    source = batch_inputs.pick_source()
+
+texts = None
+with st.container(), explained():
+    texts = batch_inputs.read_texts(source)
+options = batch_inputs.pick_options()
+
+if (tokenizer := loader.load(name)) and texts:
+    with explained():
+        batch_view.show_batch(tokenizer, texts, options)

@@ -1,0 +1,25 @@
+"""Chat: turns, through the tokenizer's own template."""
+
+import streamlit as st
+
+from components import chat_turns, chat_view, loader, picker, shell
+from components.display import explained
+from tokenprism.i18n import _
+
+shell.enter()
+shell.heading(
+    _("Chat"),
+    _(
+        "A chat model reads no turns, only one run of tokens. Its template writes the roles and markers "
+        "around your words."
+    ),
+)
+
+left, right = st.columns([2, 3], gap="medium")
+with left:
+    name = picker.pick_name("smollm2-instruct")
+    messages = chat_turns.edit_messages()
+    prompt = chat_view.pick_prompt()
+with right, explained():
+    if tokenizer := loader.load(name):
+        chat_view.show_chat(tokenizer, messages, prompt)

@@ -1,0 +1,60 @@
+"""Pages under Streamlit's own test runner, which has no JavaScript."""
+
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from components.shell import PAGES
+from tests.support import load
+from tokenprism.i18n import LANGUAGES
+
+APP = Path(__file__).parent.parent / "app.py"
+
+
+def open_page(stem, **query):
+    app = AppTest.from_file(APP, default_timeout=120)
+    app.query_params.update(query)
+    return app.switch_page(f"pages/{stem}.py").run()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_page_opens_in_each_language_without_a_fault(page, language):
+    load("o200k_base")  # Languages opens on OpenAI's encodings
+    app = open_page(page.stem, lang=language)
+    assert not app.exception
+    assert not app.error
+    assert (app.title[0].value == page.title) == (language == "en")
+
+
+@pytest.mark.parametrize("text", ["", " \n", "\x00\u202e<b>*x*</b> :smile: {a} 👩‍🚀"])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.stem != "languages"], ids=lambda page: page.stem
+)
+def test_odd_text_in_a_link_breaks_no_page(page, text):
+    assert not open_page(page.stem, text=text).exception
+
+
+def test_layer_head_and_tab_do_not_run_the_model_again():
+    from torch.nn.modules.module import register_module_forward_hook
+
+    runs = []
+
+    def visit(tab):
+        app.session_state["sentiment-tab"] = tab
+        del app.session_state["sentiment-tab-en"]
+        app.run()
+        assert not app.exception
+
+    with register_module_forward_hook(lambda module, *rest: runs.extend([1] * hasattr(module, "num_labels"))):
+        app = open_page("sentiment")
+        for tab in ("words", "vectors", "attention"):
+            visit(tab)
+        first_time = len(runs)
+        app.selectbox(key="layer-of-6-en").select(4).run()
+        app.selectbox(key="head-of-12-en").select(7).run()
+        for tab in ("mask", "words", "attention"):
+            visit(tab)
+    assert first_time > 0
+    assert len(runs) == first_time

@@ -1,0 +1,1 @@
+"""What a model is really given: padded batches, and chats in their template."""

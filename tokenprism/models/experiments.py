@@ -1,0 +1,108 @@
+"""Ask a classifier what padding does to it, and which words it went by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from tokenprism.encoding import Encoding
+from tokenprism.inputs.batching import Batch, Role, batch
+from tokenprism.models.classifier import Classifier, Prediction
+from tokenprism.segments import word_ranges
+
+LONGEST_INSPECTED = 96
+"""Attention grows with the square of the tokens, and so does leaving out each word."""
+_ROWS_A_RUN = 16
+
+
+def prepare(classifier: Classifier, texts: Sequence[str], max_length: int | None = None) -> Batch:
+    """Texts as the model takes them: cut to its length, and padded on the right."""
+    return batch(
+        classifier.tokenizer,
+        texts,
+        padding=True,
+        truncation=True,
+        max_length=min(max_length or classifier.max_length, classifier.max_length),
+        padding_side="right",
+        truncation_side="right",
+        pad_token=classifier.pad_token,
+    )
+
+
+def unpadded(made: Batch) -> list[list[int]]:
+    return [ids[: sum(mask)] for ids, mask in zip(made.input_ids, made.attention_mask, strict=True)]
+
+
+def strip_padding(classifier: Classifier, ids: Sequence[int]) -> list[int]:
+    """Typed IDs without the pad IDs at their end."""
+    length = len(ids)
+    while length > 1 and ids[length - 1] == classifier.pad_id:
+        length -= 1
+    return list(ids[:length])
+
+
+@dataclass(frozen=True)
+class Padded:
+    """One row with padding, run with its mask (row 0) and without (row 1)."""
+
+    ids: list[int]
+    pads: int
+    prediction: Prediction
+
+    def drift(self, alone: Sequence[float]) -> list[float]:
+        """For each run, the furthest that any logit moved."""
+        return [float(np.abs(np.subtract(logits, alone)).max()) for logits in self.prediction.logits]
+
+
+def pad_and_run(classifier: Classifier, ids: Sequence[int], pads: int, *, attentions: bool = False) -> Padded:
+    """As many of `pads` as the model has room for."""
+    pads = max(min(pads, classifier.max_length - len(ids)), 0)
+    row = [*ids, *[classifier.pad_id] * pads]
+    masks = [[1] * len(ids) + [0] * pads, [1] * len(row)]
+    return Padded(row, pads, classifier.run([row, row], masks, attentions=attentions))
+
+
+@dataclass(frozen=True)
+class Effect:
+    word: str
+    tokens: range
+    """Positions in the encoding, which has no special tokens."""
+    changes: list[float]
+    """How each logit changes when the word is left out."""
+
+
+def leave_out_words(classifier: Classifier, made: Batch) -> list[Effect]:
+    """Run the batch's first row once without each word's tokens."""
+    ids, (part,) = unpadded(made)[0], made.parts[0]
+    words = _words(part.encoding, len(part.kept))
+    offset = made.roles[0].index(Role.FIRST) if words else 0
+    rows = [
+        ids,
+        *(ids[: offset + word.start] + ids[offset + word.stop :] or [classifier.pad_id] for word in words),
+    ]
+    logits = []
+    for start in range(0, len(rows), _ROWS_A_RUN):
+        some = rows[start : start + _ROWS_A_RUN]
+        width = max(map(len, some))
+        padded = [row + [classifier.pad_id] * (width - len(row)) for row in some]
+        logits += classifier.run(padded, [[int(i < len(row)) for i in range(width)] for row in some]).logits
+    text, (starts, ends) = part.encoding.text, part.encoding.places
+    return [
+        Effect(
+            text[starts[word.start] : ends[word.stop - 1]].strip(),
+            word,
+            np.subtract(without, logits[0]).tolist(),
+        )
+        for word, without in zip(words, logits[1:], strict=True)
+    ]
+
+
+def _words(encoding: Encoding, count: int) -> list[range]:
+    """The first `count` tokens, grouped by the dictionary word in which each ends."""
+    ends = encoding.places.ends[:count]
+    word_ends = [end for _start, end in word_ranges(encoding.text[: ends.max(initial=0)])]
+    words, start = [], 0
+    for _word, tokens in groupby(np.searchsorted(word_ends, ends).tolist()):
+        words.append(range(start, start := start + len(list(tokens))))
+    return words
