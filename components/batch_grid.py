@@ -31,7 +31,11 @@ def show_grid(made: Batch, tokenizer: Tokenizer, tensors: Sequence[str]) -> None
         "labels": list(numbers),
         "tensors": tensors,
         "width": max([1, *map(len, made.input_ids)]),
-        "words": {"name": _("The batch, row by position"), "position": _("Position")},
+        "words": {
+            "name": _("The batch, row by position"),
+            "position": _("Position"),
+            "map": _("The whole batch. Drag the frame to move about in it."),
+        },
         "stamp": str(hash((language.get(), repr(rows), *numbers))),
     }
     component("grid", "grid.js", html=render("grid.html"))(key="grid", data=data)

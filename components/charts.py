@@ -23,6 +23,7 @@ def line_style(index: int) -> dict[str, object]:
 
 def show(figure: go.Figure, *, key: str, alt: str, height: int) -> None:
     figure.update_layout(margin={"l": 0, "r": 0, "t": 8, "b": 0}, height=height, dragmode=False, font_size=13)
+    figure.update_layout(legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"})
     st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False})
 
 

@@ -12,7 +12,6 @@ from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
 from tokenprism.inputs.messages import MOST_TURNS, Message, read_messages
 
-ROLES = ("system", "user", "assistant")
 _OPENING = (
     {"role": "user", "content": "How do I say “tea” in Chinese?"},
     {"role": "assistant", "content": "茶 (chá)."},
@@ -50,13 +49,16 @@ def edit_messages() -> list[Message]:
 
 
 def _edit(slot: str, message: Message, number: int, *, only: bool) -> Message:
+    roles = {"system": _("system"), "user": _("user"), "assistant": _("assistant")}
+    roles.setdefault(message["role"], message["role"])
     with st.container(horizontal=True, wrap=False, gap="xsmall", key=f"row-{slot}"):
         role = st.selectbox(
             _("Role of turn {number}").format(number=number),
-            list(dict.fromkeys([*ROLES, message["role"]])),
+            roles,
+            format_func=roles.__getitem__,
             label_visibility="collapsed",
             filter_mode=None,
-            width=112,
+            width=118,
             **bound(f"role-{slot}", message["role"]),
         )
         label = _("Text of turn {number}").format(number=number)

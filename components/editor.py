@@ -1,5 +1,7 @@
 """The live editor: a textarea beside a panel that the server redraws on each keystroke."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -25,9 +27,16 @@ def forget(slot: str) -> None:
     st.session_state.get("desks", {}).pop(slot, None)
 
 
-def live_editor(draw: Draw, *, stacked: bool = False) -> None:
-    """A keystroke runs only `draw`. The page reruns once typing pauses."""
-    _mount(_desk(_SHARED, OPENING_TEXT), _SHARED, draw, "stacked" if stacked else "beside", _("Your text"))
+def live_editor(draw: Draw, *, stacked: bool = False, on_pick: Callable[[int], None] | None = None) -> None:
+    """A keystroke runs only `draw`. The page reruns once typing pauses, or a token is clicked."""
+    _mount(
+        _desk(_SHARED, OPENING_TEXT),
+        _SHARED,
+        draw,
+        "stacked" if stacked else "beside",
+        _("Your text"),
+        on_pick,
+    )
 
 
 def text_box(slot: str, opening: str, label: str, *, show_label: bool = True) -> str:
@@ -40,7 +49,9 @@ def text_box(slot: str, opening: str, label: str, *, show_label: bool = True) ->
     return desk.text
 
 
-def _mount(desk: Desk, key: str, draw: Draw, layout: str, label: str) -> None:
+def _mount(
+    desk: Desk, key: str, draw: Draw, layout: str, label: str, on_pick: Callable[[int], None] | None = None
+) -> None:
     data = {
         **desk.show(draw),
         "desk": desk.key,
@@ -61,8 +72,12 @@ def _mount(desk: Desk, key: str, draw: Draw, layout: str, label: str) -> None:
         if message := st.session_state[key].get("message"):
             desk.hear(Message(**message))
 
+    def pick() -> None:
+        if on_pick and (position := st.session_state[key].get("pick")) is not None:
+            on_pick(int(position))
+
     mount = component("editor", *_SCRIPTS, html=render("editor.html"))
-    mount(key=key, data=data, on_message_change=hear, on_paused_change=lambda: None)
+    mount(key=key, data=data, on_message_change=hear, on_pick_change=pick, on_paused_change=lambda: None)
 
 
 def _desk(slot: str, opening: str) -> Desk:

@@ -124,6 +124,5 @@ def _histogram(lengths: dict[str, Lengths], limit: int) -> None:
     figure.update_layout(
         xaxis_title=_("Tokens in a row"),
         yaxis_title=_("Rows"),
-        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
     )
     charts.show(figure, key="histogram", alt=_("Histogram of lengths"), height=320)

@@ -59,8 +59,8 @@ def meaning(cell: Premium, language: str, base: str, tokenizer: str) -> None:
     if not cell.is_fair or cell.ratio is None:
         share, lost = max((cell.total.unknown_share, language), (cell.base.unknown_share, base))
         message = _(
-            "⚠ {tokenizer} does not know **{share}** of the {language} text. Its count is low because text "
-            "is lost, and says nothing about cost."
+            "⚠ {tokenizer} does not know **{share}** of the {language} text. Text is lost, so "
+            "its count says nothing about cost."
         )
         say(message, tokenizer=label, share=percent(share), language=lost)
         return

@@ -157,19 +157,21 @@ def word_effects(classifier: Classifier, made: Batch, prediction: Prediction, ro
         with st.spinner(_("Running the model once for each word…")):
             done[ids] = experiments.leave_out_words(classifier, made)
     effects, label = done[ids], classifier.labels[best]
-    say(_("Under each word: how the logit of **{label}** changes when that word is left out."), label=label)
+    say(
+        _("Under each word: how much the logit of **{label}** falls when that word is left out."), label=label
+    )
     largest = max([1e-6, *(abs(effect.changes[best]) for effect in effects)])
     marks: dict[int, Mark] = {}
     for effect in effects:
-        change = effect.changes[best]
-        mark = Mark("tp-for" if change < 0 else "tp-against", abs(change) / largest, "")
+        change = -effect.changes[best]
+        mark = Mark("tp-for" if change > 0 else "tp-against", abs(change) / largest, "")
         marks |= dict.fromkeys(effect.tokens, mark) | {
             effect.tokens[0]: mark._replace(caption=f"{change:+.2f}")
         }
     (part,) = made.parts[0]
     key = {
-        "tp-for": _("− the logit falls without it: it speaks for {label}").format(label=label),
-        "tp-against": _("+ the logit rises without it: it speaks against"),
+        "tp-for": _("+ speaks for {label}").format(label=label),
+        "tp-against": _("− speaks against it: without this word, the logit rises"),
     }
     st.html(render("views.html", view=token_view(part.encoding, part.kept, marks=marks), key=key, height=24))
 

@@ -1,5 +1,6 @@
 """What stands around every page: language, styles, navigation and heading."""
 
+import json
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ import streamlit as st
 
 from components import links
 from components.display import FRONTEND
-from components.state import bound
+from components.state import begin_run, bound
 from tokenprism.i18n import LANGUAGES, N_, _, language
 from tokenprism.view.render import stylesheet
 
@@ -36,6 +37,7 @@ PAGES = [
     Page("batch", N_("Into a model"), N_("Batch")),
     Page("sentiment", N_("Into a model"), N_("Sentiment")),
     Page("chat", N_("Into a model"), N_("Chat")),
+    Page("algorithms", N_("Under the hood"), N_("Algorithms")),
 ]
 
 
@@ -52,9 +54,10 @@ def run() -> None:
     home = PAGES[0]
     groups[home.group].insert(0, st.Page(home.file, title=_(home.title), url_path="home", default=True))
     current = st.navigation(groups, position="top")
+    begin_run(current.url_path)
     st.set_page_config(f"{current.title} · Tokenprism", str(FRONTEND / "icon.svg"), layout="wide")
     st.logo(str(FRONTEND / "logo.svg"), size="large")
-    st.html(_styles())
+    st.html(_styles(language.get()))
 
     entered = _inside.set(True)
     try:
@@ -87,6 +90,11 @@ def heading(title: str, what_to_look_at: str) -> None:
 
 
 @cache
-def _styles() -> str:
+def _styles(code: str) -> str:
+    """Streamlit's uploader takes no labels, so the style sheet writes ours over its own."""
     own = "\n".join(file.read_text(encoding="utf-8") for file in sorted(FRONTEND.glob("*.css")))
-    return f"<style>{stylesheet()}\n{own}</style>"
+    labels = {"browse": _("Choose a file"), "limit": _("or drop it here; up to 50 MB")}
+    variables = "".join(
+        f"--tp-{name}: {json.dumps(label, ensure_ascii=False)};" for name, label in labels.items()
+    )
+    return f"<style>:root {{{variables}}}\n{stylesheet()}\n{own}</style>"

@@ -10,6 +10,13 @@ from tokenprism.i18n import language
 T = TypeVar("T")
 
 
+def begin_run(page: str) -> None:
+    """Count the page's runs, so that `bound` knows a widget that is drawn afresh."""
+    state = st.session_state
+    state["run"] = state.get("run", 0) + (1 if state.get("run_page") == page else 2)
+    state["run_page"] = page
+
+
 def bound(name: str, default: object, *, folded: bool = False) -> dict[str, Any]:
     """The arguments that tie a widget to `st.session_state[name]`.
 
@@ -18,8 +25,11 @@ def bound(name: str, default: object, *, folded: bool = False) -> dict[str, Any]
     """
     state, key = st.session_state, f"{name}-{language.get()}"
     value = state.setdefault(name, default)
-    if folded or key not in state or state[key] != value:
+    # Streamlit tells a widget its value only when the key is set; but setting it undoes what is being typed.
+    run, seen = state.get("run", 0), state.setdefault("seen", {})
+    if folded or seen.get(key, -2) < run - 1 or key not in state or state[key] != value:
         state[key] = value
+    seen[key] = run
     return {"key": key, "on_change": lambda: state.update({name: state[key]})}
 
 
@@ -51,10 +61,13 @@ def remember(slot: str, inputs: object, compute: Callable[[], T]) -> T:
 
 def open_tab(name: str, labels: dict[str, str]) -> tuple[str, Any]:
     """Draw tabs, and give the open one's name and container, so that only it is computed."""
-    chosen = st.session_state.get(name, next(iter(labels)))
-    tabs = st.tabs(
-        list(labels.values()), default=labels[chosen], key=f"{name}-{language.get()}", on_change="rerun"
-    )
-    chosen, container = next((key, tab) for key, tab in zip(labels, tabs, strict=True) if tab.open)
-    st.session_state[name] = chosen
-    return chosen, container
+    state, first = st.session_state, next(iter(labels))
+    chosen = state[name] if state.get(name) in labels else first
+    state[f"{name}-label"] = labels[chosen]
+    key, names = bound(f"{name}-label", None)["key"], {label: tab for tab, label in labels.items()}
+    tabs = st.tabs(list(names), key=key, on_change=lambda: state.update({name: names[state[key]]}))
+    return chosen, tabs[list(labels).index(chosen)]
+
+
+def choose_tab(name: str, tab: str) -> None:
+    st.session_state[name] = tab

@@ -1,5 +1,6 @@
 """Explore's live panel: counts, a window of tokens, and their IDs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
@@ -63,7 +64,9 @@ def pick_options() -> Options:
     return Options(show or Show.TEXT, **values)
 
 
-def live_tokens(tokenizer: Tokenizer | None, options: Options) -> Encoding | None:
+def live_tokens(
+    tokenizer: Tokenizer | None, options: Options, *, on_pick: Callable[[int], None]
+) -> Encoding | None:
     """Draw the editor with its tokens, and give the encoding that it shows."""
     if tokenizer is None:
         editor.live_editor(lambda request: note(_("Tokens appear here once a tokenizer has loaded.")))
@@ -77,7 +80,9 @@ def live_tokens(tokenizer: Tokenizer | None, options: Options) -> Encoding | Non
             lambda: tokenizer.encode(text, special_tokens=special, split_special_tokens=split),
         )
 
-    editor.live_editor(lambda request: _draw(encode(request.text), request, options, remember))
+    editor.live_editor(
+        lambda request: _draw(encode(request.text), request, options, remember), on_pick=on_pick
+    )
     try:
         return encode(editor.current_text())
     except TokenprismError:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import details, editor, links, picker, shell, token_panel, uploads
+from components import details, editor, links, picker, shell, token_panel, uploads, why
 from components.examples import example_buttons
 from components.state import open_tab
 from tokenprism.i18n import _
@@ -27,17 +27,25 @@ with toolbar, st.container(horizontal=True, gap="xsmall"):
 with about:
     tokenizer = picker.load_and_describe(name)
 
-if encoding := token_panel.live_tokens(tokenizer, options):
+if encoding := token_panel.live_tokens(tokenizer, options, on_pick=why.pick_token):
     with st.container():
         details.show_findings(encoding)
     tab, container = open_tab(
         "explore-tab",
-        {"tokens": _("Tokens"), "decode": _("Decode"), "cost": _("Cost"), "python": _("Python")},
+        {
+            "tokens": _("Tokens"),
+            "why": _("Why this split"),
+            "decode": _("Decode"),
+            "cost": _("Cost"),
+            "python": _("Python"),
+        },
     )
     with container:
         match tab:
             case "tokens":
                 details.token_table(encoding)
+            case "why":
+                why.why_this_split(encoding, split_special_tokens=options.split_special_tokens)
             case "decode":
                 details.decoder(encoding.tokenizer)
             case "cost":

@@ -43,7 +43,6 @@ def test_layer_head_and_tab_do_not_run_the_model_again():
 
     def visit(tab):
         app.session_state["sentiment-tab"] = tab
-        del app.session_state["sentiment-tab-en"]
         app.run()
         assert not app.exception
 
@@ -58,3 +57,15 @@ def test_layer_head_and_tab_do_not_run_the_model_again():
             visit(tab)
     assert first_time > 0
     assert len(runs) == first_time
+
+
+def test_moving_the_slider_trains_nothing_again(monkeypatch):
+    from tokenprism.teaching import bpe
+
+    runs, train = [], bpe.train
+    monkeypatch.setattr(bpe, "train", lambda *given, **options: runs.append(1) or train(*given, **options))
+    app = open_page("algorithms")
+    for step in (7, 2):
+        app.slider[0].set_value(step).run()
+    assert any("Merge 2 makes <b>est</b>" in html.proto.body for html in app.get("html"))
+    assert runs == [1]

@@ -11,6 +11,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.inputs.batching import batch
 from tokenprism.loading import load
 from tokenprism.models.loading import load_classifier
+from tokenprism.replay.explaining import explain
 from tokenprism.tokenizer import Tokenizer
 
-__all__ = ["Encoding", "Tokenizer", "TokenprismError", "batch", "load", "load_classifier"]
+__all__ = ["Encoding", "Tokenizer", "TokenprismError", "batch", "explain", "load", "load_classifier"]

@@ -114,6 +114,11 @@ class Encoding:
         return align(self.text, self.places)
 
     @property
+    def body(self) -> range:
+        """The positions between the special tokens that the tokenizer added."""
+        return range(len(self.ids))[self._provenance.body()]
+
+    @property
     def body_ids(self) -> list[int]:
         """The IDs without the special tokens that the tokenizer added."""
         return self.ids[self._provenance.body()]

@@ -12,7 +12,7 @@ from babel import Locale
 from tokenprism.counting import Lengths, Total, fewest
 from tokenprism.errors import TokenprismError
 from tokenprism.files.table import Table, empty
-from tokenprism.i18n import N_, language
+from tokenprism.i18n import N_, _, language
 
 MOST_LANGUAGES = 64
 USUAL_TOKENIZERS = ("gpt2", "cl100k_base", "o200k_base", "xlm-roberta-base", "t5-small")
@@ -37,6 +37,8 @@ def built_in() -> Corpus:
 
 def language_name(code: str) -> str:
     """A built-in language's name in the reader's language."""
+    if code.startswith("zh"):
+        return _("Simplified Chinese") if code == "zh-Hans" else _("Traditional Chinese")
     return str(Locale.parse(code, sep="-").get_display_name(Locale.parse(language.get(), sep="-")))
 
 

@@ -10,6 +10,7 @@ from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
 from tokenprism.inputs.conventions import Conventions, Slot
 from tokenprism.readable import token_label
+from tokenprism.replay.pipeline import CannotReplayError, Pipeline
 
 MAX_CHARACTERS = 1_000_000
 TOO_LONG = N_("The text has {length:,} characters, and the limit is {limit:,}. Shorten it or split it up.")
@@ -100,6 +101,14 @@ class Tokenizer(ABC):
         if not self._has_id(token_id):
             return "?"  # a model's table may have spare rows
         return token_label(self.piece(token_id), self.token_bytes(token_id))
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """What the replay works from."""
+        template = N_(
+            "{name} follows a fixed rule and has no learnt vocabulary, so there are no steps to replay."
+        )
+        raise CannotReplayError(template, name=self.name)
 
     @property
     def conventions(self) -> Conventions:

@@ -23,7 +23,9 @@ class Editor {
     panel.addEventListener("click", ({ target }) => {
       if (target.matches("button[data-goto]")) this.#page(target.dataset.goto);
       if (target.name === "copy") this.#copy(target.dataset.copy);
+      if (target.closest(".tp-chip, .tp-ids")) this.#pick();
     });
+    panel.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches(".tp-view") && this.#pick());
     panel.addEventListener("change", ({ target }) => target.value && this.#page(target.value));
   }
 
@@ -89,6 +91,11 @@ class Editor {
     if (this.channel.waiting ? this.source.caret === this.sentCaret : this.#showCaret()) return;
     this.goto = null;
     this.channel.send();
+  }
+
+  #pick() {
+    const position = this.pointer.cell?.dataset.token;
+    if (position) this.channel.component.setTriggerValue("pick", position);
   }
 
   #page(position) {

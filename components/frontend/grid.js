@@ -28,6 +28,7 @@ class Grid {
     if (data.stamp === this.data?.stamp) return;
     Object.assign(this, { data, drawn: null, rowHeight: TOKEN + EXTRA * data.tensors.length + GAP });
     this.box.ariaLabel = data.words.name;
+    this.map.dataset.name = data.words.map;
     this.sheet.style.width = `calc(var(--tp-side) + ${CELL * data.width}px)`;
     this.sheet.style.height = `${HEAD + this.rowHeight * data.rows.length}px`;
     const canvas = Object.assign(this.map.firstElementChild, { width: data.width, height: data.rows.length });
@@ -83,7 +84,7 @@ class Grid {
   /** The map shows the whole batch, with a frame around the part in sight. */
   #frame() {
     const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = this.box;
-    this.map.hidden = scrollWidth <= clientWidth && scrollHeight <= clientHeight;
+    this.map.hidden = scrollWidth < 1.3 * clientWidth && scrollHeight < 1.3 * clientHeight;
     Object.assign(this.map.lastElementChild.style, {
       left: `${(100 * scrollLeft) / scrollWidth}%`,
       top: `${(100 * scrollTop) / scrollHeight}%`,

@@ -87,11 +87,11 @@ def test_file_of_many_texts_gives_totals_the_share_cut_and_a_download(visit):
 
 def test_heat_map_cell_shows_its_sentences_and_base_can_change(visit):
     page = visit("languages", tokenizer="gpt2,t5-small")
-    chinese = page.get_by_test_id("heat-map").get_by_role("row", name="Chinese (Simplified)")
+    chinese = page.get_by_test_id("heat-map").get_by_role("row", name="Simplified Chinese")
     chinese.get_by_role("button").last.click()
-    expect(page.get_by_text(re.compile("T5 does not know 9.* of the Chinese"))).to_be_visible()
+    expect(page.get_by_text(re.compile("T5 does not know 9.* of the Simplified"))).to_be_visible()
     expect(page.get_by_test_id("sentence-pair")).to_contain_text(CHINESE[0][:4])
-    choose(page, "Base language", "Chinese (Simplified)")
+    choose(page, "Base language", "Simplified Chinese")
     expect(chinese.get_by_role("button").first).to_contain_text("1.00×")
 
 
@@ -108,3 +108,16 @@ def test_own_parallel_text_from_files_a_table_or_typing(visit):
     upload(page, a_csv="id,<b>中文</b>,English\n1,茶,tea\n2,水,water\n".encode())
     rows = page.get_by_test_id("heat-map").locator("tbody tr")
     expect(rows).to_contain_text([re.compile(r"<b>中文</b>\s+0.25×.*0.75×", re.S), "English"])
+
+
+def test_choices_show_their_values_after_a_change_of_page_or_source(visit):
+    page = visit("languages", tokenizer="char,byte")
+    page.get_by_role("radio", name="From files").click()
+    settle(page)
+    page.get_by_role("radio", name="Built in").click()
+    expect(page.get_by_role("spinbutton", name="Context window")).to_have_value("8192")
+    page.get_by_role("combobox", name="Language", exact=True).click()
+    page.get_by_role("option", name="简体中文").click()
+    page.get_by_role("link", name="对比").click()
+    expect(page.get_by_test_id("aligned-view")).to_be_visible()
+    expect(page.get_by_role("combobox", name="语言")).to_have_value("简体中文")

@@ -12,10 +12,12 @@ import tokenizers
 
 from tokenprism.alignment import Places
 from tokenprism.backends import byte_level, offset_repairs
+from tokenprism.backends.huggingface_replay import pipeline_of
 from tokenprism.encoding import Encoding, Provenance
 from tokenprism.i18n import N_
 from tokenprism.inputs.conventions import Conventions, Slot
 from tokenprism.readable import as_text
+from tokenprism.replay.pipeline import Pipeline
 from tokenprism.tokenizer import Tokenizer, not_a_piece
 
 _FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
@@ -73,6 +75,14 @@ class HuggingFaceTokenizer(Tokenizer):
     @property
     def conventions(self) -> Conventions:
         return self._conventions()
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        return pipeline_of(
+            self._library,
+            self.name,
+            "bytes" if self._byte_level else "metaspace" if self._metaspace else "plain",
+        )
 
     def frame(self, *, pair: bool, special_tokens: bool) -> list[Slot]:
         probe = f"a {self.piece(self._library.get_vocab_size(False) // 2)}"

@@ -1,9 +1,9 @@
 """OpenAI's encodings, through tiktoken."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
@@ -15,6 +15,8 @@ from tokenprism.backends.byte_level import places_by_bytes, read_spellings, spel
 from tokenprism.encoding import Encoding, Provenance
 from tokenprism.i18n import N_
 from tokenprism.readable import as_text
+from tokenprism.replay.bpe import Bpe
+from tokenprism.replay.pipeline import Chunk, Pipeline
 from tokenprism.tokenizer import Tokenizer
 
 
@@ -57,7 +59,7 @@ class TiktokenTokenizer(Tokenizer):
         provenance = Provenance(
             offsets=lambda: list(zip(places().starts.tolist(), places().ends.tolist(), strict=True)),
             places=places,
-            word_ids=lambda: self._word_ids(text, ids, places()),
+            word_ids=lambda: self._word_ids(text, split_special_tokens, places()),
         )
         return Encoding(self, text, ids, provenance)
 
@@ -71,16 +73,38 @@ class TiktokenTokenizer(Tokenizer):
             shares = pool.map(lengths, [texts[start : start + size] for start in range(0, len(texts), size)])
             return [length for share in shares for length in share], 0
 
-    def _word_ids(self, text: str, ids: list[int], places: Places) -> list[int | None]:
-        """Number the chunks that the split pattern finds between control tokens."""
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        ranks = {spell(data): rank for data, rank in self._library._mergeable_ranks.items()}
+
+        def rule(left: str, right: str) -> tuple[int, str] | None:
+            return None if (rank := ranks.get(left + right)) is None else (rank, left + right)
+
+        def chunks(text: str, split_special_tokens: bool) -> list[Chunk]:
+            return [
+                Chunk(number, spell(text[start:end].encode()), added_id)
+                for number, (start, end, added_id) in enumerate(self._split(text, split_special_tokens))
+            ]
+
+        return Pipeline(chunks, Bpe(ranks, rule, whole_words_first=True), "bytes")
+
+    def _split(self, text: str, split_special_tokens: bool) -> Iterator[tuple[int, int, int | None]]:
+        """Where the control tokens lie, with their IDs, and the split pattern's chunks between them."""
         # tiktoken's `$` matches only at the very end, as Python's `\Z` does.
         pattern = regex.compile(self._library._pat_str.replace("$", r"\Z"))
-        controls = np.isin(ids, list(self.control_ids))
-        starts, ends = places.starts[controls].tolist(), places.ends[controls].tolist()
-        chunk_starts = list(starts)
-        for start, end in zip([0, *ends], [*starts, len(text)], strict=True):
-            chunk_starts += [chunk.start() for chunk in pattern.finditer(text, start, end)]
-        return list((np.searchsorted(sorted(chunk_starts), places.starts, side="right") - 1).tolist())
+        special = {} if split_special_tokens else self._library._special_tokens
+        controls = regex.finditer(r"\L<names>", text, names=list(special)) if special else ()
+        text, start = _as_tiktoken_sees(text), 0
+        for control in [*controls, None]:
+            end = control.start() if control else len(text)
+            yield from ((chunk.start(), chunk.end(), None) for chunk in pattern.finditer(text, start, end))
+            if control:
+                yield end, control.end(), special[control[0]]
+                start = control.end()
+
+    def _word_ids(self, text: str, split_special_tokens: bool, places: Places) -> list[int | None]:
+        starts = [start for start, _end, _added_id in self._split(text, split_special_tokens)]
+        return list((np.searchsorted(starts, places.starts, side="right") - 1).tolist())
 
     def _decode(self, ids: list[int]) -> str:
         return as_text(self._library.decode_bytes(ids))
@@ -91,3 +115,17 @@ class TiktokenTokenizer(Tokenizer):
         except (KeyError, OverflowError):
             return False
         return True
+
+
+def _as_tiktoken_sees(text: str) -> str:
+    """With a stand-in for each character that is newer than tiktoken's Unicode tables."""
+    letters = "".join(set(text))
+    known = _assigned().decode(_assigned().encode_ordinary(letters))
+    return text.translate(dict.fromkeys(map(ord, set(letters) - set(known)), 0x10FFFF))
+
+
+@cache
+def _assigned() -> tiktoken.Encoding:
+    """An encoding that keeps what its pattern matches, and nothing else."""
+    ranks = {bytes([byte]): byte for byte in range(256)}
+    return tiktoken.Encoding("assigned", pat_str=r"\p{Assigned}", mergeable_ranks=ranks, special_tokens={})

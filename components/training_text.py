@@ -1,0 +1,43 @@
+"""Choose what the teaching trainers learn from."""
+
+import streamlit as st
+
+from components import editor
+from components.display import render
+from components.state import bound
+from tokenprism.i18n import _
+from tokenprism.teaching import corpus
+from tokenprism.teaching.corpus import MOST_CHARACTERS, Sample
+
+
+def pick_sample() -> Sample:
+    names = {"classroom": _("Nine words"), "en": _("English"), "zh-Hans": _("Chinese"), "own": _("Your own")}
+    state = st.session_state
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.segmented_control(
+            _("Corpus"),
+            names,
+            format_func=names.__getitem__,
+            required=True,
+            **bound("sample", "own" if "text" in state else "classroom"),
+        )
+        if name != "own":
+            sample = corpus.sample(name or "classroom")
+            if name == "classroom":
+                st.caption(sample.training)
+            else:
+                with st.popover(_("Read it")):
+                    st.caption(_("Thirty model-written sentences. Ten more are held back as unseen text."))
+                    st.html(render("decoded_text.html", text=sample.training))
+            return sample
+        st.caption(
+            _("Up to {limit:,} characters. For a larger corpus, use the Build page.").format(
+                limit=MOST_CHARACTERS
+            )
+        )
+    start = corpus.sample("classroom")
+    left, right = st.columns([3, 2])
+    with left:
+        training = editor.text_box("training", start.training, _("Text to learn from"))
+    with right:
+        return Sample(training, editor.text_box("unseen", start.unseen, _("Unseen text to split")))

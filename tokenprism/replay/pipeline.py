@@ -1,0 +1,37 @@
+"""What a back end tells the replay about itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tokenprism.errors import TokenprismError
+from tokenprism.replay.bpe import Bpe
+from tokenprism.replay.unigram import Unigram
+from tokenprism.replay.wordpiece import WordPiece
+
+Model = Bpe | WordPiece | Unigram
+
+
+class CannotReplayError(TokenprismError):
+    """The tokenizer's steps cannot be worked out, so none are shown."""
+
+
+class Chunk(NamedTuple):
+    """What the model is handed at one time: usually a word, normalized and respelt."""
+
+    number: int
+    """The word ID of its tokens."""
+    text: str
+    added_id: int | None = None
+    """An added token's ID. It never reaches the model."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """The stages before the model are the library's own; the model is ours."""
+
+    chunks: Callable[[str, bool], list[Chunk]]
+    """From a text and `split_special_tokens`."""
+    model: Model
+    spelling: Literal["bytes", "metaspace", "plain"]
+    normalize: Callable[[str], str] | None = None
