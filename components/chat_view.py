@@ -10,8 +10,9 @@ from components.display import literal, render, say, show_code, show_error
 from components.state import bound, open_tab, remember
 from tokenprism.catalog import CATALOG
 from tokenprism.i18n import _
-from tokenprism.inputs.chat import Chat, NoTemplateError, apply_template, chat_code
+from tokenprism.inputs.chat import Chat, apply_template, chat_code
 from tokenprism.inputs.messages import Message
+from tokenprism.inputs.templates import NoTemplateError
 from tokenprism.readable import printable
 from tokenprism.tokenizer import Tokenizer
 from tokenprism.view.layout import TEMPLATE

@@ -5,10 +5,11 @@ import math
 import pandas as pd
 import streamlit as st
 
+from components import shelf
 from components.display import render, show_error
 from components.state import bound, remember
 from components.token_panel import Options
-from tokenprism import tables
+from tokenprism import settings, tables
 from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
 from tokenprism.findings import examine
@@ -140,6 +141,8 @@ def snippet(encoding: Encoding, options: Options) -> None:
         st.caption(_("Save your text as `text.txt` in UTF-8. Then these lines print the same IDs."))
     else:
         st.caption(_("These lines print the same IDs, without Tokenprism."))
+    if encoding.tokenizer.name.startswith((shelf.PREFIX, settings.LOCAL)):
+        st.caption(_("They read the tokenizer's files, which you can download on the Vocabulary page."))
     code = tables.python_snippet(
         encoding, special_tokens=options.special_tokens, split_special_tokens=options.split_special_tokens
     )

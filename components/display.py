@@ -1,7 +1,7 @@
 """Show users' text as text: through templates, or quoted inside Markdown."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -51,6 +51,18 @@ def say(message: str, **values: object) -> None:
     """A sentence of ours, with `**` for bold, around values that may come from anyone."""
     marked_up = Markup(re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", str(escape(message))))
     st.html(Markup('<p class="tp-say">{}</p>').format(marked_up.format(**values)))
+
+
+def show_table(
+    name: str,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    *,
+    listing: bool = False,
+    short: bool = False,
+) -> None:
+    """Figures are set to the right, unless it is a `listing`."""
+    st.html(render("plain_table.html", name=name, columns=columns, rows=rows, listing=listing, short=short))
 
 
 def show_code(code: str, filename: str, *, wrap: bool = True) -> None:

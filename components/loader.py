@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import streamlit as st
 
+from components import shelf
 from components.display import literal, show_error
 from tokenprism import catalog, settings
 from tokenprism.errors import TokenprismError
@@ -76,10 +77,11 @@ def load(name: str) -> Tokenizer | None:
 def load_all(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, TokenprismError]]:
     """Those that load, side by side, and why the others do not."""
     failures = {name: error for name in names if (error := _refusal(name))}
-    jobs, loaded = {name: _job(name) for name in names if name not in failures}, {}
+    own, loaded = shelf.held(), {}
+    jobs = {name: None if name in own else _job(name) for name in names if name not in failures}
     for name, job in jobs.items():
         try:
-            loaded[name] = _await(job, name)
+            loaded[name] = _await(job, name) if job else own[name]
         except TokenprismError as error:
             # Kept for this visitor, so that typing does not retry; the next visitor tries afresh.
             _job.clear(name)
@@ -114,14 +116,24 @@ def load_model(name: str) -> Classifier | None:
 def remedy(failures: Mapping[str, TokenprismError]) -> None:
     if any(isinstance(error, _Unasked) for error in failures.values()):
         st.button(_("Load it from the Hub"), key="allow", on_click=allow, args=list(failures))
-    elif any(name in catalog.CATALOG or not settings.catalog_only() for name in failures):
+    elif any(name in st.session_state["failures"] for name in failures):
         st.button(_("Try again"), icon=":material/refresh:", key="retry", on_click=allow, args=list(failures))
+
+
+def _is_offered(name: str) -> bool:
+    return name in catalog.CATALOG or name in settings.local_tokenizers() or settings.trusts(name)
 
 
 def _refusal(name: str) -> TokenprismError | None:
     failure: TokenprismError | None = st.session_state.setdefault("failures", {}).get(name)
-    if name in catalog.CATALOG:
+    if _is_offered(name) or name in shelf.held():
         return failure
+    if name.startswith(shelf.PREFIX):
+        template = N_(
+            "{name} was made in another visit, and only that visitor had it. Upload or train it on the "
+            "Build page."
+        )
+        return TokenprismError(template, name=name)
     if settings.catalog_only():
         return TokenprismError(_NOT_OFFERED, name=name)
     if name not in st.session_state.get("allowed", ()):

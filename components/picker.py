@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from components import loader
+from components import loader, shelf
 from components.links import tokenizer_name
 from components.state import bound
 from tokenprism import settings
@@ -19,28 +19,30 @@ DEFAULT = "gpt2"
 MOST_AT_ONCE = 8
 
 
-def labels(*extra: str, sizes: bool = True) -> dict[str, str]:
-    """Each name on offer with its line in a list: label, algorithm and vocabulary size."""
-    lines = {}
+def labels(*extra: str, sizes: bool = True, only_vocabularies: bool = False) -> dict[str, str]:
+    """Each name on offer with its line in a list: the visitor's own, the catalogue, and the operator's."""
+    lines = {
+        name: f"{label(name)} · {_(own.algorithm)} · " + _("yours") for name, own in shelf.held().items()
+    }
     for name, entry in CATALOG.items():
         size = f" · {entry.vocab_size:,}" if sizes and entry.vocab_size else ""
-        lines[name] = f"{_(entry.label)} · {_(entry.algorithm)}{size}"
-    return lines | {name: name for name in extra if name not in lines}
+        if not (only_vocabularies and entry.source == "splitter"):
+            lines[name] = f"{_(entry.label)} · {_(entry.algorithm)}{size}"
+    others = (*settings.local_tokenizers(), *settings.trusted(), *extra)
+    return lines | {name: name for name in others if name not in lines}
 
 
 def label(name: str) -> str:
-    """The catalogue's short label, or the last part of a Hub ID."""
-    return _(CATALOG[name].label) if name in CATALOG else name.rpartition("/")[2][:60]
+    """The catalogue's short label, or the last part of another name."""
+    return (
+        _(CATALOG[name].label) if name in CATALOG else name.removeprefix(shelf.PREFIX).rpartition("/")[2][:60]
+    )
 
 
 def name_for(typed: str) -> str:
-    """What a visitor means by typing and pressing Enter: an entry of the list, or else a Hub ID.
-
-    >>> name_for("bert cased"), name_for("GPT-4o"), name_for("distilgpt2")
-    ('bert-base-cased', 'o200k_base', 'distilgpt2')
-    """
+    """What a visitor means by typing and pressing Enter: an entry of the list, or else a Hub ID."""
     name = tokenizer_name(typed)
-    if not name or name in CATALOG:
+    if not name or name in labels() or "/" in name:
         return name
     at_word_start = re.compile(rf"(?<!\w){re.escape(name)}", re.IGNORECASE)
     return next((entry for entry, line in labels().items() if at_word_start.search(line)), name)
@@ -134,6 +136,8 @@ def load_and_describe(name: str) -> Tokenizer | None:
         elif entry := CATALOG.get(name):
             st.caption(" ".join(_(sentence) for sentence in (entry.good_for, entry.ids) if sentence))
         else:
-            about = _("From the Hub: {algorithm}, with {size:,} entries in its vocabulary.")
+            about = _("{algorithm}, with {size:,} entries in its vocabulary.")
             st.caption(about.format(algorithm=_(tokenizer.algorithm), size=tokenizer.vocab_size))
+            if not tokenizer.has_offsets:
+                st.caption(_("It gives no offsets, so its tokens are drawn together under the whole text."))
     return tokenizer

@@ -38,6 +38,8 @@ PAGES = [
     Page("sentiment", N_("Into a model"), N_("Sentiment")),
     Page("chat", N_("Into a model"), N_("Chat")),
     Page("algorithms", N_("Under the hood"), N_("Algorithms")),
+    Page("vocabulary", N_("Under the hood"), N_("Vocabulary")),
+    Page("build", N_("Under the hood"), N_("Build")),
 ]
 
 

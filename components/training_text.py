@@ -35,6 +35,7 @@ def pick_sample() -> Sample:
                 limit=MOST_CHARACTERS
             )
         )
+        st.page_link("pages/build.py", label=_("Build"), icon=":material/arrow_forward:")
     start = corpus.sample("classroom")
     left, right = st.columns([3, 2])
     with left:

@@ -9,8 +9,7 @@ from components.state import bound
 from components.stepper import stepper
 from tokenprism.i18n import _
 from tokenprism.replay.bpe import Bpe, MergeTrace
-from tokenprism.replay.explaining import Trace
-from tokenprism.replay.pipeline import Model, Pipeline
+from tokenprism.replay.pipeline import Model, Pipeline, Trace
 from tokenprism.replay.unigram import LatticeTrace, Path
 from tokenprism.replay.wordpiece import MatchTrace, WordPiece
 from tokenprism.view.tree import lay_out_tree

@@ -1,6 +1,8 @@
 """A Hub on loopback, which answers as the real one does."""
 
 import hashlib
+import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -48,6 +50,11 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self):
         hub = self.server
         hub.requests.append((self.command, self.path))
+        if listed := re.match("/api/models/(.+)/tree/", self.path):
+            entries = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in hub.repos[listed[1]]]
+            self.send_response(200)
+            self.end_headers()
+            return json.dumps(entries).encode()
         repo, _, rest = self.path[1:].partition("/resolve/")
         body = hub.repos.get(repo, {}).get(rest.partition("/")[2])
         if hub.status:

@@ -73,7 +73,7 @@ def test_server_fault_is_reported_with_its_status(hub, encode, status, message):
 def test_repository_code_is_not_run(hub, encode):
     settings = {"tokenizer_class": "BertTokenizer", "auto_map": {"AutoTokenizer": ["own.Tokenizer", None]}}
     hub.repos["own/code"] = {"vocab.txt": b"[UNK]\n", "tokenizer_config.json": json.dumps(settings).encode()}
-    assert "needs its own code" in encode("own/code").stderr
+    assert "--trust-remote-code" in encode("own/code").stderr
 
 
 def test_visitor_cannot_name_a_path():

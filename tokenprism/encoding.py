@@ -1,7 +1,7 @@
 """The result of encoding a text. Only the IDs are made at once; the rest is worked out when read."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
@@ -47,8 +47,8 @@ class Token:
     piece: str
     text: str
     data: bytes
-    start: int
-    end: int
+    start: int | None
+    end: int | None
     kind: Kind
 
 
@@ -56,7 +56,7 @@ class Token:
 class Provenance:
     """How to ask a back end where its tokens came from."""
 
-    offsets: Callable[[], list[tuple[int, int]]]
+    offsets: Callable[[], Sequence[tuple[int, int] | None]]
     """As the library reports them."""
     places: Callable[[], Places]
     """The offsets with the library's known faults mended."""
@@ -80,9 +80,12 @@ class Encoding:
         return [spelling[token_id] for token_id in self.ids]
 
     @cached_property
-    def offsets(self) -> list[tuple[int, int]]:
-        """In code points, as the library reports them. `spans` is right where these are not."""
-        return self._provenance.offsets()
+    def offsets(self) -> list[tuple[int, int] | None]:
+        """In code points, as the library reports them. `spans` is right where these are not.
+
+        Each is None where the tokenizer's own code gives none.
+        """
+        return list(self._provenance.offsets())
 
     @cached_property
     def word_ids(self) -> list[int | None]:
@@ -100,6 +103,8 @@ class Encoding:
         unknown_id = self.tokenizer.unknown_id
         if unknown_id is None or unknown_id not in self.ids:
             return 0.0
+        if not self.tokenizer.has_offsets:
+            return self.ids.count(unknown_id) / len(self.body)  # the nearest that can be known
         unknown = np.array(self.ids) == unknown_id
         size = len(self.text) + 1
         starts, ends = (np.bincount(edge[unknown], minlength=size) for edge in self.places)
@@ -143,6 +148,8 @@ class Encoding:
             return Kind.SPACE if is_blank(span.text) else Kind.DROPPED
         if not span.text:
             return Kind.ADDED
+        if not self.tokenizer.has_offsets:
+            return Kind.TEXT
         ids = self.ids[span.tokens[0] : span.tokens[-1] + 1]
         if self.tokenizer.unknown_id in ids:
             return Kind.UNKNOWN
@@ -158,12 +165,13 @@ class Encoding:
         data = tokenizer.token_bytes(token_id)
         text, kind = as_text(data), span_kind
         if token_id == tokenizer.unknown_id:
-            text = self.text[self.places.starts[position] : self.places.ends[position]]
+            source = self.text[self.places.starts[position] : self.places.ends[position]]
+            text, kind = source if tokenizer.has_offsets else "", Kind.UNKNOWN if kind is Kind.TEXT else kind
         elif is_partial(data):
             kind = Kind.PARTIAL
         elif kind in (Kind.UNKNOWN, Kind.CONTROL) and token_id not in tokenizer.control_ids:
             kind = Kind.TEXT
-        start, end = self.offsets[position]
+        start, end = self.offsets[position] or (None, None)
         return Token(position, token_id, tokenizer.piece(token_id), text, data, start, end, kind)
 
     def tokens(self, first: int, last: int) -> Iterator[Token]:

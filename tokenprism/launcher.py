@@ -2,9 +2,9 @@
 
 import os
 import socket
+from collections.abc import Mapping
 from pathlib import Path
 
-from tokenprism import settings
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
 
@@ -15,8 +15,11 @@ def app_script() -> Path:
     return (package / "_app" if (package / "_app").is_dir() else package.parent) / "server.py"
 
 
-def launch(*, host: str, port: int | None, browser: bool, catalog_only: bool) -> None:
-    """Serve until interrupted. Without a port, Streamlit takes the first free one from 8501."""
+def launch(*, host: str, port: int | None, browser: bool, allowed: Mapping[str, str]) -> None:
+    """Serve until interrupted. Without a port, Streamlit takes the first free one from 8501.
+
+    `allowed` holds the variables of `settings`.
+    """
     from streamlit.web import cli
 
     arguments = ["run", str(app_script()), f"--server.address={host}"]
@@ -35,6 +38,5 @@ def launch(*, host: str, port: int | None, browser: bool, catalog_only: bool) ->
         arguments.append(f"--browser.serverAddress={socket.gethostname()}")
     if not browser:
         arguments.append("--server.headless=true")
-    if catalog_only:
-        os.environ[settings.CATALOG_ONLY] = "1"
+    os.environ.update(allowed)
     cli.main(arguments, prog_name="tokenprism")

@@ -5,7 +5,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from tokenprism import catalog
+from tokenprism import catalog, settings
 from tokenprism.backends.splitters import SPLITTERS
 from tokenprism.errors import GatedError, NotFoundError
 from tokenprism.i18n import N_
@@ -15,10 +15,18 @@ from tokenprism.tokenizer import Progress, Tokenizer
 _SHARED_RANKS = {"p50k_edit": "p50k_base", "o200k_harmony": "o200k_base"}
 
 
-def load(name: str | os.PathLike[str], *, progress: Progress | None = None) -> Tokenizer:
-    """Load a catalogue name, tiktoken name, Hub ID, saved folder or `tokenizer.json`.
+def load(
+    name: str | os.PathLike[str],
+    *,
+    pattern: str | None = None,
+    lowercase: bool | None = None,
+    trust_remote_code: bool = False,
+    progress: Progress | None = None,
+) -> Tokenizer:
+    """Load a catalogue name, tiktoken name, Hub ID, saved folder, zip or tokenizer file.
 
     A catalogue name wins over a folder of the same name; pass a `Path` to mean the folder.
+    `pattern` names a rank file's split pattern, and `lowercase` is for a bare `vocab.txt`.
     `progress(filename, done, total)` is called during a download.
 
     >>> load("byte").encode("爱").ids
@@ -26,14 +34,47 @@ def load(name: str | os.PathLike[str], *, progress: Progress | None = None) -> T
     """
     if isinstance(name, str) and (catalog.find(name) or not os.path.exists(name)):  # noqa: PTH110
         # `Path.exists` takes "" for the current folder, and raises on a very long name.
-        return load_named(name, progress)
-    from tokenprism.sources import folder
-
-    return folder.open_tokenizer(Path(name), os.fspath(name))
+        return load_named(name, progress, trust_remote_code=trust_remote_code)
+    return _load_path(Path(name), os.fspath(name), pattern, lowercase, trust_remote_code=trust_remote_code)
 
 
-def load_named(name: str, progress: Progress | None = None) -> Tokenizer:
+def _load_path(
+    path: Path,
+    shown: str,
+    pattern: str | None = None,
+    lowercase: bool | None = None,
+    *,
+    trust_remote_code: bool,
+    private: bool = False,
+) -> Tokenizer:
+    """A `private` path is read as an upload is, so that it appears in no message or printed code."""
+    from tokenprism.sources import archive, bundle, folder
+
+    if path.is_dir() and trust_remote_code and folder.has_own_code(path):
+        return folder.open_with_own_code(path, shown, shown)
+    if path.is_dir() and not private and ((path / folder.PIPELINE).is_file() or folder.has_own_code(path)):
+        return folder.open_tokenizer(path, shown)
+    partner = {"vocab.json": "merges.txt", "merges.txt": "vocab.json"}.get(path.name, path.name)
+    try:
+        files = (
+            [f for f in path.iterdir() if archive.may_belong(f.name)]
+            if path.is_dir()
+            else [path.with_name(partner)]
+        )
+        small = [
+            file for file in files if file.is_file() and file.stat().st_size < archive.MOST_UNPACKED_MB * 1e6
+        ]
+        contents = {file.name: file.read_bytes() for file in ([] if path.is_dir() else [path]) + small}
+    except OSError as error:
+        template = N_("Could not open {name} ({reason}). Check the path.")
+        raise NotFoundError(template, name=shown, reason=error.strerror or "") from error
+    return bundle.open_files(contents or {shown: b""}, shown, pattern=pattern, lowercase=lowercase)
+
+
+def load_named(name: str, progress: Progress | None = None, *, trust_remote_code: bool = False) -> Tokenizer:
     """As `load`, but a name is never read as a path. This is the one for a visitor's input."""
+    if local := settings.local_tokenizers().get(name):
+        return _load_path(local, name, trust_remote_code=settings.trusts(name), private=True)
     entry = catalog.find(name)
     if entry and entry.source == "splitter":
         return SPLITTERS[entry.name]()
@@ -47,6 +88,10 @@ def load_named(name: str, progress: Progress | None = None) -> Tokenizer:
         return rank_files.open_encoding(entry.name, entry.name, progress)
     name, repo = (entry.name, entry.repo) if entry else (name, name)
     try:
+        if (trust_remote_code or settings.trusts(repo)) and folder.has_own_code(
+            path := hub.fetch_with_code(repo, progress)
+        ):
+            return folder.open_with_own_code(path, name, repo)
         completed = partial(hub.fetch, repo, with_model_settings=True)
         return folder.open_tokenizer(hub.fetch(repo, progress), name, repo=repo, completed=completed)
     except (NotFoundError, GatedError) as error:

@@ -1,10 +1,30 @@
 """What the operator allows. It comes from the environment alone, so a visitor cannot widen it."""
 
 import os
+from pathlib import Path
 
 CATALOG_ONLY = "TOKENPRISM_CATALOG_ONLY"
+TOKENIZERS_DIR = "TOKENPRISM_TOKENIZERS_DIR"
+TRUST_REMOTE_CODE = "TOKENPRISM_TRUST_REMOTE_CODE"
+LOCAL = "local:"
 
 
 def catalog_only() -> bool:
     """Whether visitors are held to the catalogue."""
     return os.environ.get(CATALOG_ONLY, "").lower() not in ("", "0", "false", "f", "no", "n", "off")
+
+
+def local_tokenizers() -> dict[str, Path]:
+    """What the operator's folder holds, by name. A visitor picks a name here, and never gives a path."""
+    folder = os.environ.get(TOKENIZERS_DIR)
+    paths = sorted(Path(folder).glob("[!.]*")) if folder else []
+    return {LOCAL + path.name: path for path in paths}
+
+
+def trusted() -> list[str]:
+    """The repositories whose own code may run."""
+    return os.environ.get(TRUST_REMOTE_CODE, "").replace(",", " ").split()
+
+
+def trusts(name: str) -> bool:
+    return name in trusted()

@@ -30,7 +30,7 @@ def token_rows(encoding: Encoding, first: int, last: int, *, units: bool = False
         word = encoding.word_ids[token.position]
         values = (token.position, token.piece, token.text, token.id, token.start, token.end, word)
         row = dict(zip(COLUMNS, (*values, as_hex(token.data), token.kind.value), strict=True))
-        in_units = (int(scale[offset]) for scale in scales for offset in (token.start, token.end))
+        in_units = (offset and int(scale[offset]) for scale in scales for offset in (token.start, token.end))
         yield row | dict(zip(UNIT_COLUMNS, in_units, strict=False))
 
 

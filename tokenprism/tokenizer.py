@@ -44,6 +44,9 @@ class Tokenizer(ABC):
     """The most tokens that its model reads, where the tokenizer's files say."""
     unknown_id: int | None = None
     control_ids: frozenset[int] = frozenset()
+    has_offsets = True
+    has_vocabulary = True
+    """False for a splitter, which follows a rule."""
     has_model_inputs = False
     """Whether it has `conventions` and a `frame`."""
 
@@ -101,6 +104,27 @@ class Tokenizer(ABC):
         if not self._has_id(token_id):
             return "?"  # a model's table may have spare rows
         return token_label(self.piece(token_id), self.token_bytes(token_id))
+
+    def entries(self) -> list[int]:
+        """The IDs in use."""
+        if not self.has_vocabulary:
+            template = N_(
+                "{name} follows a fixed rule, and has no vocabulary to look inside. Pick another tokenizer."
+            )
+            raise TokenprismError(template, name=self.name)
+        return list(filter(self._has_id, range(self.vocab_size or 0)))
+
+    def roles(self) -> dict[str, str]:
+        """Special tokens by role, such as `pad_token`."""
+        return dict(self.conventions.special_tokens) if self.has_model_inputs else {}
+
+    def files(self) -> dict[str, bytes]:
+        """The files that hold it, in its own library's format."""
+        return {}
+
+    def settings(self) -> str:
+        """Settings that those files do not show to a reader."""
+        return ""
 
     @property
     def pipeline(self) -> Pipeline:

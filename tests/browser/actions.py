@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from scripts.harness import settle
 from tests.support import reference
 
 
@@ -36,3 +37,9 @@ def upload(page, **files):
         for name, data in files.items()
     ]
     page.locator("input[type=file]").set_input_files(payloads)
+
+
+def select(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)

@@ -4,20 +4,8 @@ from playwright.sync_api import expect
 
 from scripts import harness
 from scripts.harness import paste, settle
-from tests.browser.actions import choose, upload
+from tests.browser.actions import choose, select, upload
 from tests.small_models import chinese_classifier, files_of
-
-
-def select(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-
-
-def set_number(page, label, value):
-    page.get_by_role("spinbutton", name=label).fill(str(value))
-    page.keyboard.press("Enter")
-    settle(page)
 
 
 def test_batch_shows_shape_cut_text_and_ragged_rows(visit):

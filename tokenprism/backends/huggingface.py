@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,17 @@ from tokenprism.alignment import Places
 from tokenprism.backends import byte_level, offset_repairs
 from tokenprism.backends.huggingface_replay import pipeline_of
 from tokenprism.encoding import Encoding, Provenance
+from tokenprism.errors import library_failure
 from tokenprism.i18n import N_
 from tokenprism.inputs.conventions import Conventions, Slot
 from tokenprism.readable import as_text
 from tokenprism.replay.pipeline import Pipeline
-from tokenprism.tokenizer import Tokenizer, not_a_piece
+from tokenprism.tokenizer import ENCODE_FAILED, Tokenizer, not_a_piece
 
+_READABLE_FILES = (
+    *("tokenizer.json", "vocab.txt", "vocab.json", "merges.txt", "added_tokens.json"),
+    *("tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja", "config.json"),
+)
 _FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 
 
@@ -41,6 +47,7 @@ class HuggingFaceTokenizer(Tokenizer):
         setup: str,
         conventions: Callable[[], Conventions],
         max_length: int | None = None,
+        folder: Path | None = None,
     ) -> None:
         """`setup` is the Python that makes the same pipeline under the name `tokenizer`."""
         if library.padding or library.truncation:
@@ -49,11 +56,18 @@ class HuggingFaceTokenizer(Tokenizer):
         library.no_truncation()
         self.name = name
         self.max_length = max_length
-        self._library = library
-        self._setup = setup
+        self.library = library
+        self._setup, self._folder = setup, folder
         self._conventions = cache(conventions)
         self._added = library.get_added_tokens_decoder()
-        self.vocab_size = max([library.get_vocab_size(False), *(token_id + 1 for token_id in self._added)])
+        # Unigram numbers its entries in order; the others' IDs may have gaps.
+        in_order = isinstance(library.model, tokenizers.models.Unigram)
+        size = (
+            library.get_vocab_size(False)
+            if in_order
+            else max(library.get_vocab(False).values(), default=-1) + 1
+        )
+        self.vocab_size = max([size, *(token_id + 1 for token_id in self._added)])
         self.control_ids = frozenset(token_id for token_id, token in self._added.items() if token.special)
 
         model = library.model
@@ -79,14 +93,21 @@ class HuggingFaceTokenizer(Tokenizer):
     @cached_property
     def pipeline(self) -> Pipeline:
         return pipeline_of(
-            self._library,
+            self.library,
             self.name,
             "bytes" if self._byte_level else "metaspace" if self._metaspace else "plain",
         )
 
+    def files(self) -> dict[str, bytes]:
+        found = [self._folder / name for name in _READABLE_FILES] if self._folder else []
+        return {file.name: file.read_bytes() for file in found if file.is_file()} or {
+            "tokenizer.json": self.library.to_str().encode()
+        }
+
     def frame(self, *, pair: bool, special_tokens: bool) -> list[Slot]:
-        probe = f"a {self.piece(self._library.get_vocab_size(False) // 2)}"
-        raw = self._library.encode(probe, probe if pair else None, add_special_tokens=special_tokens)
+        probe = f"a {self.piece(self.library.get_vocab_size(False) // 2)}"
+        with library_failure(ENCODE_FAILED, name=self.name):
+            raw = self.library.encode(probe, probe if pair else None, add_special_tokens=special_tokens)
         slots: list[Slot] = []
         for slot in map(Slot, raw.sequence_ids, raw.ids, raw.type_ids):
             if slot.sequence is None or not slots or slot.sequence != slots[-1].sequence:
@@ -94,18 +115,18 @@ class HuggingFaceTokenizer(Tokenizer):
         return slots
 
     def piece_id(self, piece: str) -> int:
-        if (token_id := self._library.token_to_id(piece)) is None:
+        if (token_id := self.library.token_to_id(piece)) is None:
             raise not_a_piece(piece, self.name)
         return int(token_id)
 
     def piece(self, token_id: int) -> str:
-        return str(self._library.id_to_token(token_id))
+        return str(self.library.id_to_token(token_id))
 
     def token_bytes(self, token_id: int) -> bytes:
         return self._bytes_of(token_id)
 
     def decode_pieces(self, pieces: Sequence[str]) -> str:
-        ids = [self._library.token_to_id(piece) for piece in pieces]
+        ids = [self.library.token_to_id(piece) for piece in pieces]
         if None not in ids:
             return self._decode([token_id for token_id in ids if token_id is not None])
         if not self._byte_level:
@@ -143,13 +164,13 @@ class HuggingFaceTokenizer(Tokenizer):
         return Encoding(self, text, ids, Provenance(lambda: raw.offsets, places, lambda: raw.word_ids, body))
 
     def _count(self, texts: Sequence[str], special_tokens: bool) -> tuple[list[int], int]:
-        encodings = self._library.encode_batch_fast(texts, add_special_tokens=special_tokens)
+        encodings = self.library.encode_batch_fast(texts, add_special_tokens=special_tokens)
         if self.unknown_id is None:
             return list(map(len, encodings)), 0
         # The fast call has no offsets, so only the texts that need them are encoded again.
         lossy = [text for text, raw in zip(texts, encodings, strict=True) if self.unknown_id in raw.ids]
         unknown = 0
-        for raw in self._library.encode_batch(lossy, add_special_tokens=False):
+        for raw in self.library.encode_batch(lossy, add_special_tokens=False):
             reach = 0
             for position, token_id in enumerate(raw.ids):
                 if token_id == self.unknown_id:
@@ -176,22 +197,22 @@ class HuggingFaceTokenizer(Tokenizer):
     def _build_variant(self, split_special_tokens: bool, post_process: bool) -> tokenizers.Tokenizer:
         """The pipeline with other settings. It shares the model, so it costs little memory."""
         if post_process and not split_special_tokens:
-            return self._library
-        variant = tokenizers.Tokenizer(self._library.model)
-        variant.normalizer = self._library.normalizer
-        variant.pre_tokenizer = self._library.pre_tokenizer
-        variant.post_processor = self._library.post_processor if post_process else None
+            return self.library
+        variant = tokenizers.Tokenizer(self.library.model)
+        variant.normalizer = self.library.normalizer
+        variant.pre_tokenizer = self.library.pre_tokenizer
+        variant.post_processor = self.library.post_processor if post_process else None
         variant.add_tokens([self._added[token_id] for token_id in sorted(self._added)])
         variant.encode_special_tokens = split_special_tokens
         return variant
 
     def _decode(self, ids: list[int]) -> str:
-        text = str(self._library.decode(ids, skip_special_tokens=False))
+        text = str(self.library.decode(ids, skip_special_tokens=False))
         if "\ufffd" not in text:
             return text
         if self._byte_level:
             return as_text(b"".join(map(self._bytes_of, ids)))
-        if not self._byte_fallback or self._library.decoder is None:
+        if not self._byte_fallback or self.library.decoder is None:
             return text
         pieces: list[str] = []
         for are_bytes, run in groupby(ids, lambda token_id: bool(_FALLBACK_BYTE.match(self.piece(token_id)))):
@@ -199,10 +220,10 @@ class HuggingFaceTokenizer(Tokenizer):
                 pieces.append(as_text(b"".join(map(self._bytes_of, run))))
             else:
                 pieces += map(self.piece, run)
-        return str(self._library.decoder.decode(pieces))
+        return str(self.library.decoder.decode(pieces))
 
     def _has_id(self, token_id: int) -> bool:
-        return 0 <= token_id < 2**32 and self._library.id_to_token(token_id) is not None
+        return 0 <= token_id < 2**32 and self.library.id_to_token(token_id) is not None
 
     def _read_bytes(self, token_id: int) -> bytes:
         piece = self.piece(token_id)
@@ -220,14 +241,14 @@ class HuggingFaceTokenizer(Tokenizer):
     @cached_property
     def _missing_bytes(self) -> bytes:
         """Bytes that have no token. The library drops them and says nothing."""
-        lookup = self._library.token_to_id
+        lookup = self.library.token_to_id
         return bytes(byte for byte in range(256) if lookup(byte_level.spell(bytes([byte]))) is None)
 
     def _find_unknown_id(self) -> int | None:
-        model = self._library.model
+        model = self.library.model
         if isinstance(model, tokenizers.models.Unigram):
             # Unigram has no attribute for it, and parsing its whole state would take far longer.
             found = re.search(r'"unk_id":(\d+|null)', _settings(model))
             return json.loads(found[1]) if found else None
         unknown = getattr(model, "unk_token", None)
-        return self._library.token_to_id(unknown) if unknown else None
+        return self.library.token_to_id(unknown) if unknown else None

@@ -1,9 +1,11 @@
 """OpenAI's encodings, through tiktoken."""
 
+import base64
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -23,7 +25,14 @@ from tokenprism.tokenizer import Tokenizer
 class TiktokenTokenizer(Tokenizer):
     algorithm = N_("byte-level BPE")
 
-    def __init__(self, name: str, library: tiktoken.Encoding) -> None:
+    def __init__(self, name: str, library: tiktoken.Encoding, *, filename: str | None = None) -> None:
+        """`filename` is that of a rank file which is not one of tiktoken's own."""
+        self._filename = filename
+        self.ranks, self.pattern, self.special_ids = (
+            library._mergeable_ranks,
+            library._pat_str,
+            library._special_tokens,
+        )
         self.name = name
         self.vocab_size = library.n_vocab
         self.control_ids = frozenset(map(library.encode_single_token, library.special_tokens_set))
@@ -41,10 +50,29 @@ class TiktokenTokenizer(Tokenizer):
 
     def python_lines(self, special_tokens: bool, split_special_tokens: bool) -> tuple[str, str]:
         option = "disallowed_special=()" if split_special_tokens else 'allowed_special="all"'
-        return (
-            f"import tiktoken\n\ntokenizer = tiktoken.get_encoding({self._library.name!r})",
-            f"ids = tokenizer.encode(text, {option})",
-        )
+        setup = f"import tiktoken\n\ntokenizer = tiktoken.get_encoding({self._library.name!r})"
+        if self._filename:
+            setup = (
+                f"import base64\nimport tiktoken\n\nlines = map(str.split, open({self._filename!r}))\n"
+                "ranks = {base64.b64decode(token): int(rank) for token, rank in lines}\n"
+                f"pattern = {self.pattern!r}\n"
+                'tokenizer = tiktoken.Encoding("own", pat_str=pattern, mergeable_ranks=ranks, '
+                "special_tokens={})"
+            )
+        return setup, f"ids = tokenizer.encode(text, {option})"
+
+    def files(self) -> dict[str, bytes]:
+        return {
+            "tokenizer.tiktoken": b"".join(
+                b"%s %d\n" % (base64.b64encode(data), rank) for data, rank in self.ranks.items()
+            )
+        }
+
+    def settings(self) -> str:
+        return f"pat_str = {self.pattern}\nspecial_tokens = {dict(islice(self.special_ids.items(), 20))}"
+
+    def roles(self) -> dict[str, str]:
+        return {"eos_token": "<|endoftext|>"} if "<|endoftext|>" in self.special_ids else {}
 
     def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding:
         allowed: set[str] | Literal["all"] = set() if split_special_tokens else "all"
@@ -75,7 +103,7 @@ class TiktokenTokenizer(Tokenizer):
 
     @cached_property
     def pipeline(self) -> Pipeline:
-        ranks = {spell(data): rank for data, rank in self._library._mergeable_ranks.items()}
+        ranks = {spell(data): rank for data, rank in self.ranks.items()}
 
         def rule(left: str, right: str) -> tuple[int, str] | None:
             return None if (rank := ranks.get(left + right)) is None else (rank, left + right)
@@ -91,8 +119,8 @@ class TiktokenTokenizer(Tokenizer):
     def _split(self, text: str, split_special_tokens: bool) -> Iterator[tuple[int, int, int | None]]:
         """Where the control tokens lie, with their IDs, and the split pattern's chunks between them."""
         # tiktoken's `$` matches only at the very end, as Python's `\Z` does.
-        pattern = regex.compile(self._library._pat_str.replace("$", r"\Z"))
-        special = {} if split_special_tokens else self._library._special_tokens
+        pattern = regex.compile(self.pattern.replace("$", r"\Z"))
+        special = {} if split_special_tokens else self.special_ids
         controls = regex.finditer(r"\L<names>", text, names=list(special)) if special else ()
         text, start = _as_tiktoken_sees(text), 0
         for control in [*controls, None]:

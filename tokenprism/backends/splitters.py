@@ -26,7 +26,11 @@ def _provenance(places: Places, *, words: bool) -> Provenance:
     )
 
 
-class ByteSplitter(Tokenizer):
+class _Splitter(Tokenizer):
+    has_vocabulary = False
+
+
+class ByteSplitter(_Splitter):
     """A token for each UTF-8 byte, whose value is its ID."""
 
     name = "byte"
@@ -56,7 +60,7 @@ class ByteSplitter(Tokenizer):
         return 0 <= token_id < 256
 
 
-class CharacterSplitter(Tokenizer):
+class CharacterSplitter(_Splitter):
     """A token for each code point, whose number is its ID."""
 
     name = "char"
@@ -93,7 +97,7 @@ class _NumberedIds(list[int]):
     splitter: "_NumberingSplitter"
 
 
-class _NumberingSplitter(Tokenizer):
+class _NumberingSplitter(_Splitter):
     """Numbers a text's distinct pieces as they first appear.
 
     A vocabulary that grew across calls would show one visitor's words to another. So each encoding

@@ -3,12 +3,13 @@
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tokenprism import launcher, settings
-from tokenprism.cli import compare, count, tokens
+from tokenprism.cli import build, compare, count, tokens
 from tokenprism.errors import TokenprismError
 from tokenprism.readable import printable
 
@@ -35,15 +36,36 @@ def app(
     catalog_only: Annotated[
         bool, typer.Option("--catalog-only", envvar=settings.CATALOG_ONLY, help="Refuse other Hub IDs.")
     ] = False,
+    tokenizers_dir: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True,
+            file_okay=False,
+            resolve_path=True,
+            envvar=settings.TOKENIZERS_DIR,
+            help="Offer each tokenizer in this folder.",
+        ),
+    ] = None,
+    trust_remote_code: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REPO", help="Let this repository's own code run. Repeat it for each."),
+    ] = None,
 ) -> None:
     """Start the app."""
-    launcher.launch(host=host, port=port, browser=browser, catalog_only=catalog_only)
+    allowed = {
+        settings.CATALOG_ONLY: str(int(catalog_only)),
+        settings.TOKENIZERS_DIR: str(tokenizers_dir or ""),
+        settings.TRUST_REMOTE_CODE: ",".join([*settings.trusted(), *(trust_remote_code or ())]),
+    }
+    launcher.launch(host=host, port=port, browser=browser, allowed=allowed)
 
 
 cli.command()(tokens.encode)
 cli.command()(tokens.decode)
 cli.command()(compare.compare)
 cli.command()(count.count)
+cli.command()(build.train)
+cli.command()(build.convert)
 
 
 def main() -> None:

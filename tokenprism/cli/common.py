@@ -10,6 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
+from tokenprism import settings
 from tokenprism.errors import TokenprismError
 from tokenprism.files.text import exact_text
 from tokenprism.i18n import N_
@@ -18,7 +19,7 @@ from tokenprism.readable import printable
 from tokenprism.tokenizer import Tokenizer
 
 TokenizerName = Annotated[
-    str, typer.Option("--tokenizer", "-t", help="Catalogue name, Hub ID, folder or tokenizer.json.")
+    str, typer.Option("--tokenizer", "-t", help="Catalogue name, Hub ID, folder, zip or tokenizer file.")
 ]
 File = Annotated[Path | None, typer.Option("--file", "-f", help="Read this file instead.")]
 FileEncoding = Annotated[
@@ -34,14 +35,14 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
-def load_with_progress(name: str) -> Tokenizer:
+def load_with_progress(name: str, pattern: str | None = None) -> Tokenizer:
     with progress_bar() as bar:
         task = bar.add_task("", visible=False)
 
         def show(filename: str, done: int, total: int | None) -> None:
             bar.update(task, description=filename, completed=done, total=total, visible=True)
 
-        return load(name, progress=show)
+        return load(name, pattern=pattern, trust_remote_code=settings.trusts(name), progress=show)
 
 
 @contextmanager

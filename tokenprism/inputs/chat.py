@@ -4,7 +4,7 @@ A template is a program, so nothing in its output says which part is whose. Rend
 with one message swapped for a marker shows where that message went.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -12,20 +12,13 @@ from typing import Literal
 import numpy as np
 
 from tokenprism.encoding import Encoding
-from tokenprism.errors import TokenprismError, library_failure
-from tokenprism.i18n import N_
 from tokenprism.inputs.messages import Message
+from tokenprism.inputs.templates import RefusalError, Render, renderer
 from tokenprism.tokenizer import Tokenizer, check_text
 
 _MARKER = "\U0010fffd"
-_REFUSED = N_("The chat template of {name} refused these messages ({reason}). Change their roles or order.")
 
-Render = Callable[[Sequence[Message], bool], str]
 Origin = Literal["message", "added", "prompt"]
-
-
-class NoTemplateError(TokenprismError):
-    """The tokenizer's model was not trained on chats."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +41,13 @@ class Chat:
 
 def apply_template(tokenizer: Tokenizer, messages: Sequence[Message], *, generation_prompt: bool) -> Chat:
     check_text("".join(message["content"] for message in messages))
-    render = _renderer(tokenizer)
+    with renderer(tokenizer) as render:
+        return _apply(render, tokenizer, messages, generation_prompt)
+
+
+def _apply(
+    render: Render, tokenizer: Tokenizer, messages: Sequence[Message], generation_prompt: bool
+) -> Chat:
     text = render(messages, generation_prompt)
     # The template writes its own start token; adding special tokens would double it.
     encoding = tokenizer.encode(text, special_tokens=False)
@@ -91,28 +90,6 @@ def apply_template(tokenizer: Tokenizer, messages: Sequence[Message], *, generat
     return Chat(encoding, turns)
 
 
-def _renderer(tokenizer: Tokenizer) -> Render:
-    template = tokenizer.conventions.chat_template if tokenizer.has_model_inputs else None
-    if not template:
-        message = N_(
-            "{name} has no chat template: its files do not say how to lay out turns. Pick one that has."
-        )
-        raise NoTemplateError(message, name=tokenizer.name)
-    from transformers.utils.chat_template_utils import render_jinja_template
-
-    def render(messages: Sequence[Message], generation_prompt: bool) -> str:
-        with library_failure(_REFUSED, name=tokenizer.name):
-            (text,), _indices = render_jinja_template(
-                [list(messages)],
-                chat_template=template,
-                add_generation_prompt=generation_prompt,
-                **tokenizer.conventions.special_tokens,
-            )
-        return str(text)
-
-    return render
-
-
 def _place_of_marker(marked: str, text: str) -> range | None:
     """What `text` has where `marked` has the marker, if they are otherwise the same."""
     before, found, after = marked.partition(_MARKER)
@@ -131,7 +108,7 @@ def _search(message: Message, text: str, after: int) -> range:
 
 def _end_of(render: Render, messages: Sequence[Message], text: str) -> int:
     """Where these messages' turns end, or 0 if the template lays them out otherwise when they stand alone."""
-    with suppress(TokenprismError):
+    with suppress(RefusalError):
         if text.startswith(head := render(messages, False)):
             return len(head)
     return 0
@@ -142,7 +119,7 @@ def _added_system_turn(
 ) -> int:
     """Where the template's own system turn ends, or 0 if it added none."""
     if messages[0]["role"] != "system":
-        with suppress(TokenprismError):
+        with suppress(RefusalError):
             system = {"role": "system", "content": _MARKER}
             if (place := _place_of_marker(render([system, *messages], generation_prompt), text)) is not None:
                 return (

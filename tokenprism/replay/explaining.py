@@ -6,13 +6,8 @@ from functools import cached_property
 
 from tokenprism.encoding import Encoding
 from tokenprism.i18n import N_
-from tokenprism.replay.bpe import MergeTrace
-from tokenprism.replay.pipeline import CannotReplayError, Chunk, Pipeline
-from tokenprism.replay.unigram import LatticeTrace
-from tokenprism.replay.wordpiece import MatchTrace
+from tokenprism.replay.pipeline import CannotReplayError, Chunk, Pipeline, Trace
 from tokenprism.tokenizer import Tokenizer
-
-Trace = MergeTrace | MatchTrace | LatticeTrace
 
 _DIFFERS = N_(
     "The replay does not arrive at the tokens of {name} here, so it shows no steps. "
@@ -43,7 +38,7 @@ class Explanation:
     def ids(self) -> list[int]:
         """The IDs that the replay arrives at, between the special tokens that were put around the text."""
         by_chunk = {chunk[1:]: chunk for chunk in self.chunks}
-        replayed = {key: self._replay(chunk)[0] for key, chunk in by_chunk.items()}
+        replayed = {key: self.pipeline.replay(chunk)[0] for key, chunk in by_chunk.items()}
         real, body = self.encoding.ids, self.encoding.body
         return [
             *real[: body.start],
@@ -57,7 +52,7 @@ class Explanation:
         number = encoding.word_ids[min(max(position, body.start), body.stop - 1)]
         tokens = self.tokens_of(number or 0)
         index = bisect_left(self.chunks, (number,))
-        ids, trace = self._replay(self.chunks[index]) if index < len(self.chunks) else ([], None)
+        ids, trace = self.pipeline.replay(self.chunks[index]) if index < len(self.chunks) else ([], None)
         if not ids or ids != encoding.ids[tokens.start : tokens.stop]:
             raise CannotReplayError(_DIFFERS, name=encoding.tokenizer.name)
         starts, ends = (edge[tokens.start : tokens.stop] for edge in encoding.places)
@@ -76,13 +71,6 @@ class Explanation:
         """A token of the early word that has the most, as the one to open on."""
         words = [self.tokens_of(chunk.number) for chunk in self.chunks[:40]]
         return max(words, key=lambda tokens: len(tokens) if len(tokens) <= 6 else 1.5, default=range(0)).start
-
-    def _replay(self, chunk: Chunk) -> tuple[list[int], Trace | None]:
-        if chunk.added_id is not None:
-            return [chunk.added_id], None
-        model = self.pipeline.model
-        trace = model.trace(chunk.text)
-        return [model.vocabulary[piece] for piece in trace.pieces], trace
 
 
 def explain(

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tokenprism.errors import TokenprismError
-from tokenprism.replay.bpe import Bpe
-from tokenprism.replay.unigram import Unigram
-from tokenprism.replay.wordpiece import WordPiece
+from tokenprism.replay.bpe import Bpe, MergeTrace
+from tokenprism.replay.unigram import LatticeTrace, Unigram
+from tokenprism.replay.wordpiece import MatchTrace, WordPiece
 
 Model = Bpe | WordPiece | Unigram
+Trace = MergeTrace | MatchTrace | LatticeTrace
 
 
 class CannotReplayError(TokenprismError):
@@ -35,3 +36,9 @@ class Pipeline:
     model: Model
     spelling: Literal["bytes", "metaspace", "plain"]
     normalize: Callable[[str], str] | None = None
+
+    def replay(self, chunk: Chunk) -> tuple[list[int], Trace | None]:
+        if chunk.added_id is not None:
+            return [chunk.added_id], None
+        trace = self.model.trace(chunk.text)
+        return [self.model.vocabulary[piece] for piece in trace.pieces], trace

@@ -9,9 +9,12 @@ from typing import Any
 import tokenizers
 
 from tokenprism.backends.huggingface import HuggingFaceTokenizer
+from tokenprism.backends.own_code import OwnCodeTokenizer
 from tokenprism.errors import NotFoundError, TokenprismError, library_failure
 from tokenprism.i18n import N_
 from tokenprism.inputs.conventions import Conventions
+from tokenprism.sources.formats import DAMAGED
+from tokenprism.tokenizer import Tokenizer
 
 PIPELINE = "tokenizer.json"
 SETTINGS = "tokenizer_config.json"
@@ -30,7 +33,6 @@ ALL_SETTINGS = ("special_tokens_map.json", "chat_template.jinja", SETTINGS, MODE
 TRANSFORMERS_LOCK = threading.RLock()
 """Its lazy imports fail, and its loading patches torch, when two threads start at once."""
 
-_DAMAGED = N_("Could not read {file} as a tokenizer ({reason}). Download or save it again.")
 # transformers saves about 1e30 where a model has no limit.
 _LONGEST_REAL_LIMIT = 10**9
 
@@ -51,7 +53,7 @@ def open_tokenizer(
     file = path / PIPELINE if path.is_dir() else path
     settings = read_settings(path)
     if file.is_file():
-        with library_failure(_DAMAGED, file=f"{repo}/{PIPELINE}" if repo else str(file)):
+        with library_failure(DAMAGED, file=f"{repo}/{PIPELINE}" if repo else str(file)):
             library = tokenizers.Tokenizer.from_file(str(file))
         call = f"from_pretrained({repo!r})" if repo else f"from_file({str(file)!r})"
         setup = f"from tokenizers import Tokenizer\n\ntokenizer = Tokenizer.{call}"
@@ -66,19 +68,54 @@ def open_tokenizer(
             N_("{name} holds no tokenizer. It needs tokenizer.json, or a vocabulary with its config.json."),
             name=name,
         )
-    limit = settings.get("model_max_length")
-    known = isinstance(limit, int) and 0 < limit < _LONGEST_REAL_LIMIT
     return HuggingFaceTokenizer(
         name,
         library,
         setup=setup,
-        conventions=lambda: _conventions(completed() if completed else path, name, repo or str(path)),
-        max_length=limit if known else None,
+        conventions=lambda: read_conventions(completed() if completed else path, name, repo or str(path)),
+        max_length=length_limit(settings),
+        folder=path if path.is_dir() else None,
     )
 
 
-def _conventions(path: Path, name: str, source: str) -> Conventions:
-    built = _through_transformers(path, name)
+def length_limit(settings: dict[str, Any]) -> int | None:
+    limit = settings.get("model_max_length")
+    return limit if isinstance(limit, int) and 0 < limit < _LONGEST_REAL_LIMIT else None
+
+
+def has_own_code(folder: Path) -> bool:
+    return "auto_map" in read_settings(folder)
+
+
+def open_with_own_code(folder: Path, name: str, source: str) -> Tokenizer:
+    """Run the folder's code. Only for a repository that the user or the operator has named as trusted."""
+    with (
+        TRANSFORMERS_LOCK,
+        library_failure(
+            N_(
+                "The code of {name} failed ({reason}). It may need an older transformers, or another package."
+            ),
+            name=name,
+        ),
+    ):
+        from transformers import AutoTokenizer
+
+        built = AutoTokenizer.from_pretrained(folder, trust_remote_code=True, local_files_only=True)
+        limit = length_limit(read_settings(folder))
+        if not isinstance(library := getattr(built, "backend_tokenizer", None), tokenizers.Tokenizer):
+            return OwnCodeTokenizer(name, built, source, limit)
+    call = f"from_pretrained({source!r}, trust_remote_code=True).backend_tokenizer"
+    setup = f"from transformers import AutoTokenizer\n\ntokenizer = AutoTokenizer.{call}"
+    return HuggingFaceTokenizer(
+        name, library, setup=setup, conventions=lambda: _conventions_of(built, source), max_length=limit
+    )
+
+
+def read_conventions(path: Path, name: str, source: str) -> Conventions:
+    return _conventions_of(_through_transformers(path, name), source)
+
+
+def _conventions_of(built: Any, source: str) -> Conventions:
     template = built.chat_template
     return Conventions(
         source,
@@ -91,7 +128,7 @@ def _conventions(path: Path, name: str, source: str) -> Conventions:
 
 
 def _through_transformers(path: Path, name: str) -> Any:
-    with TRANSFORMERS_LOCK, library_failure(_DAMAGED, file=name):
+    with TRANSFORMERS_LOCK, library_failure(DAMAGED, file=name):
         from transformers import AutoTokenizer, TokenizersBackend
 
         if path.is_file():
@@ -104,7 +141,10 @@ def _rebuild(folder: Path, name: str, settings: dict[str, Any]) -> tokenizers.To
     # Told not to trust a repository's code, transformers would silently use a built-in class.
     if "auto_map" in settings:
         raise TokenprismError(
-            N_("{name} needs its own code, which Tokenprism does not run. Use a copy with a tokenizer.json."),
+            N_(
+                "{name} needs its own code. If you trust it, name it in --trust-remote-code, or pass "
+                "trust_remote_code=True."
+            ),
             name=name,
         )
     library = getattr(_through_transformers(folder, name), "backend_tokenizer", None)
@@ -120,5 +160,5 @@ def read_settings(folder: Path, filename: str = SETTINGS) -> dict[str, Any]:
     file = folder / filename
     if not file.is_file():
         return {}
-    with library_failure(_DAMAGED, file=filename):
+    with library_failure(DAMAGED, file=filename):
         return dict(json.loads(file.read_bytes()))

@@ -20,6 +20,7 @@ from tokenprism.tokenizer import Progress
 TIMEOUT_SECONDS = 10
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 MOST_WEIGHTS_GB = 3
+_CODE_AND_DATA = (".py", ".json", ".txt", ".model", ".tiktoken", ".jinja")
 
 
 def cached(repo: str) -> Path | None:
@@ -56,6 +57,31 @@ def fetch_weights(repo: str, progress: Progress | None = None) -> Path:
         if isinstance(path, str) and Path(path).with_name(folder.MODEL_SETTINGS).is_file():
             return Path(path).parent
     return _download(repo, _weights_to_fetch, progress)
+
+
+def fetch_file(repo: str, filename: str, progress: Progress | None = None) -> Path:
+    path = hub.try_to_load_from_cache(repo, filename)
+    return (
+        Path(path)
+        if isinstance(path, str)
+        else _download(repo, lambda _repo: [filename], progress) / filename
+    )
+
+
+def fetch_with_code(repo: str, progress: Progress | None = None) -> Path:
+    """The folder of a repository's tokenizer with its Python files, which may read any of its small files."""
+    cached(repo)  # refuses what is no Hub ID
+    path = hub.try_to_load_from_cache(repo, folder.SETTINGS)
+    if isinstance(path, str) and any(Path(path).parent.glob("*.py")):
+        return Path(path).parent
+
+    def choose(repo: str) -> list[str]:
+        names = [
+            name for name in hub.list_repo_files(repo) if "/" not in name and name.endswith(_CODE_AND_DATA)
+        ]
+        return sorted(names, key=lambda name: name.endswith(".py")) or [folder.SETTINGS]
+
+    return _download(repo, choose, progress)
 
 
 def _download(repo: str, choose: Callable[[str], list[str]], progress: Progress | None) -> Path:

@@ -1,0 +1,62 @@
+"""Bring a tokenizer as files."""
+
+import streamlit as st
+
+from components import made, shelf, uploads
+from components.state import bound
+from tokenprism.i18n import _
+from tokenprism.sources.bare_files import PATTERNS
+from tokenprism.sources.bundle import open_files
+
+_DETECT = "detect"
+
+
+def upload_tab() -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        label = _(
+            "`tokenizer.json`, `vocab.txt`, `vocab.json` with `merges.txt`, a SentencePiece `.model`, "
+            "a tiktoken rank file, or a saved folder as its files or a zip"
+        )
+        files = uploads.pick_files("tokenizer-files", label, several=True)
+    with right, st.container(horizontal=True):
+        patterns = {_DETECT: _("Detect")} | {name: name for name in PATTERNS}
+        about = _(
+            "A rank file does not say how text is cut into chunks. Its length gives away the well-known "
+            "ones; others get cl100k."
+        )
+        pattern = st.selectbox(
+            _("Split pattern of a rank file"),
+            patterns,
+            format_func=patterns.__getitem__,
+            help=about,
+            **bound("pattern", _DETECT),
+        )
+        cases = {_DETECT: _("Detect"), "lower": _("Remove"), "keep": _("Keep")}
+        about = _("A bare `vocab.txt` does not say. They are removed if the vocabulary has hardly any.")
+        case = st.selectbox(
+            _("Capitals, for a `vocab.txt`"),
+            cases,
+            format_func=cases.__getitem__,
+            help=about,
+            **bound("case", _DETECT),
+        )
+    if not files:
+        st.caption(
+            _("Files are told apart by what is in them. They are yours alone, and no code in them is run.")
+        )
+        return
+    state, inputs = st.session_state, ([file.id for file in files], pattern, case)
+    if state.get("uploaded-from") != inputs:
+        if state.get("uploaded-from", [None])[0] == inputs[0]:
+            shelf.remove(state.get("uploaded", ""))  # the same files, read another way
+        with st.spinner(_("Reading the vocabulary…")):
+            tokenizer = open_files(
+                {file.name: file.data for file in files},
+                shelf.new_name(max(files, key=lambda file: len(file.data)).name),
+                pattern=None if pattern == _DETECT else pattern,
+                lowercase=None if case == _DETECT else case == "lower",
+            )
+            made.keep("uploaded", tokenizer)
+            state["uploaded-from"] = inputs
+    made.show_made("uploaded")

@@ -1,0 +1,1 @@
+"""Make tokenizers: train, convert, extend and save them."""

@@ -1,0 +1,59 @@
+"""A tokenizer as files that the plain libraries load."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from tokenprism.building.converting import as_fast
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import N_
+from tokenprism.tokenizer import Tokenizer
+
+
+def can_save(tokenizer: Tokenizer) -> bool:
+    return tokenizer.has_model_inputs or tokenizer.algorithm in ("byte-level BPE", "BPE", "Unigram")
+
+
+def folder_files(tokenizer: Tokenizer) -> dict[str, bytes]:
+    """What `AutoTokenizer.from_pretrained` needs."""
+    fast = as_fast(tokenizer)
+    usual = fast.conventions
+    # A model's own class would rebuild the pipeline in code, and might give other IDs.
+    settings = {
+        "tokenizer_class": "PreTrainedTokenizerFast",
+        **usual.special_tokens,
+        "model_input_names": usual.input_names,
+        "padding_side": usual.padding_side,
+        "truncation_side": usual.truncation_side,
+        "model_max_length": fast.max_length,
+        "chat_template": usual.chat_template,
+    }
+    written = json.dumps(
+        {key: value for key, value in settings.items() if value}, ensure_ascii=False, indent=2
+    )
+    return {"tokenizer.json": fast.library.to_str().encode(), "tokenizer_config.json": written.encode()}
+
+
+def as_zip(files: Mapping[str, bytes], folder: str) -> bytes:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(f"{folder}/{name}", data)
+    return out.getvalue()
+
+
+def check_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise TokenprismError(N_("{name} is not an empty folder. Name a new one."), name=str(folder))
+
+
+def write(files: Mapping[str, bytes], folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+    except OSError as error:
+        template = N_("Could not write to {name} ({reason}). Name another folder.")
+        raise TokenprismError(template, name=str(folder), reason=error.strerror or "") from error

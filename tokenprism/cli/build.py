@@ -1,0 +1,108 @@
+"""`tokenprism train` and `tokenprism convert`."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tokenprism.building import converting, editing, saving, training
+from tokenprism.building.training import Algorithm
+from tokenprism.cli.common import AsJson, File, FileEncoding, TokenizerName, load_with_progress, mention
+from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, texts_of
+from tokenprism.files.table import Reading
+from tokenprism.readable import escaped
+
+Output = Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder to save it in.")]
+
+
+def train(
+    output: Output,
+    algorithm: Annotated[Algorithm, typer.Option("--algorithm", "-a")] = Algorithm.BPE,
+    vocab_size: int = 8_000,
+    lowercase: Annotated[bool, typer.Option("--lowercase", help="Remove capitals first.")] = False,
+    byte_fallback: Annotated[
+        bool, typer.Option("--byte-fallback", help="SentencePiece: spell rare characters in bytes.")
+    ] = False,
+    file: File = None,
+    column: Column = None,
+    encoding: FileEncoding = None,
+    file_format: FileFormat = None,
+    header_row: HeaderRow = None,
+    sheet: Sheet = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a tokenizer on a file with a text on each line or row."""
+    saving.check_empty(output)
+    with texts_of(file, Reading(file_format, encoding, column, header_row, sheet)) as texts:
+        made = training.train(
+            str(output), texts, algorithm, vocab_size, lowercase=lowercase, byte_fallback=byte_fallback
+        )
+    files = made.files() if algorithm.is_sentencepiece else saving.folder_files(made)
+    saving.write(files, output)
+    if made.vocab_size != vocab_size:
+        mention(f"This corpus gave {made.vocab_size:,} entries, not {vocab_size:,}.")
+    result = {"output": str(output), "files": list(files), "vocab_size": made.vocab_size}
+    typer.echo(
+        json.dumps(result, ensure_ascii=False)
+        if as_json
+        else f"Saved {made.vocab_size:,} entries in {output}."
+    )
+
+
+def convert(
+    tokenizer: TokenizerName,
+    output: Output,
+    add: Annotated[list[str] | None, typer.Option(help="A token to add. Repeat it for each.")] = None,
+    series: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="FIRST LAST", help="Add '<loc_0>' to '<loc_99>'.")
+    ] = None,
+    special: Annotated[bool, typer.Option("--special", help="Make the new tokens special ones.")] = False,
+    template: Annotated[str | None, typer.Option(help="What goes around one text, as in '$A </s>'.")] = None,
+    pair_template: Annotated[
+        str | None, typer.Option(help="What goes around a pair, as in '$A </s> $B </s>'.")
+    ] = None,
+    pattern: Annotated[
+        str | None, typer.Option(help="A rank file's split pattern: gpt2, cl100k, o200k, llama3 or qwen.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", "-f", help="Texts to compare the two on. Default: built-in ones.")
+    ] = None,
+    column: Column = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save a tokenizer as a folder that AutoTokenizer loads, and report where its IDs differ."""
+    saving.check_empty(output)
+    original = load_with_progress(tokenizer, pattern)
+    fast = converting.as_fast(original)
+    with ExitStack() as stack:
+        texts = (
+            stack.enter_context(texts_of(file, Reading(column=column)))()
+            if file
+            else converting.sample_texts()
+        )
+        report = converting.agreement(original, fast, texts)
+    tokens = [*(add or ()), *(editing.series(*series) if series else ())]
+    made = editing.extend(fast, str(output), tokens, special=special, single=template, pair=pair_template)
+    saving.write(saving.folder_files(made), output)
+
+    examples = [{"text": a.text, "original": a.pieces, "converted": b.pieces} for a, b in report.examples]
+    if as_json:
+        result = {
+            "output": str(output),
+            "vocab_size": made.vocab_size,
+            "texts": report.texts,
+            "differing": report.differing,
+        }
+        typer.echo(json.dumps(result | {"examples": examples}, ensure_ascii=False))
+        return
+    typer.echo(f"Saved {made.vocab_size:,} entries in {output}.")
+    typer.echo(f"Before any changes, the IDs differed on {report.differing:,} of {report.texts:,} texts.")
+    for first, second in report.examples[:5]:
+        lines = (
+            first.text,
+            f"  original:  {' '.join(first.pieces)}",
+            f"  converted: {' '.join(second.pieces)}",
+        )
+        typer.echo("\n".join(escaped(line[:200]) for line in lines))

@@ -1,0 +1,92 @@
+"""Tokenizers from a vocabulary alone, without the settings that a saved folder has."""
+
+import base64
+
+import tiktoken
+import tokenizers
+
+from tokenprism.backends.byte_level import spell
+from tokenprism.backends.openai import TiktokenTokenizer
+from tokenprism.building import pipelines
+from tokenprism.errors import TokenprismError, library_failure
+from tokenprism.i18n import N_
+from tokenprism.sources.formats import DAMAGED, read_json, read_lines
+from tokenprism.tokenizer import Tokenizer
+
+_ENDINGS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
+_UPPER, _LOWER, _LEAD = (
+    r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]",
+    r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]",
+    r"[^\r\n\p{L}\p{N}]?",
+)
+_SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
+_LLAMA = rf"{_ENDINGS}|{_LEAD}\p{{L}}+|\p{{N}}{{1,3}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n]*|{_SPACES}"
+PATTERNS = {
+    "gpt2": r"'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+",
+    "cl100k": _LLAMA.replace(_SPACES, rf"\s+$|{_SPACES}"),
+    "o200k": (
+        rf"{_LEAD}{_UPPER}*{_LOWER}+{_ENDINGS}?|{_LEAD}{_UPPER}+{_LOWER}*{_ENDINGS}?"
+        rf"|\p{{N}}{{1,3}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n/]*|{_SPACES}"
+    ),
+    "llama3": _LLAMA,
+    "qwen": _LLAMA.replace("{1,3}", ""),
+}
+"""A rank file does not say how its text was cut into chunks."""
+_PATTERN_BY_SIZE = {50_256: "gpt2", 50_280: "gpt2", 128_000: "llama3", 151_643: "qwen", 199_998: "o200k"}
+
+
+def from_vocab_txt(name: str, file: str, data: bytes, lowercase: bool | None) -> Tokenizer:
+    pieces = read_lines(file, data)
+    if "[UNK]" not in pieces:
+        raise TokenprismError(
+            N_("{file} has no [UNK] line, which WordPiece needs. Check that it is whole."), file=file
+        )
+    if lowercase is None:
+        lowercase = (
+            sum(piece != piece.lower() for piece in pieces if piece[:1] not in "[<") < len(pieces) / 100
+        )
+    model = tokenizers.models.WordPiece(
+        {piece: number for number, piece in enumerate(pieces)}, unk_token="[UNK]"
+    )
+    library = pipelines.bert(model, lowercase=lowercase)
+    pipelines.mark_special(library, pieces)
+    return pipelines.wrap(name, library)
+
+
+def from_vocab_and_merges(name: str, vocab: tuple[str, bytes], merges: tuple[str, bytes]) -> Tokenizer:
+    vocabulary = read_json(*vocab)
+    if spell(b" ") not in vocabulary or any(piece.endswith("</w>") for piece in vocabulary):
+        template = N_("{file} is not in GPT-2's form. Add the tokenizer_config.json that goes with it.")
+        raise TokenprismError(template, file=vocab[0])
+    with library_failure(DAMAGED, file=merges[0]):
+        lines = (line.split(" ") for line in read_lines(*merges) if line and not line.startswith("#version"))
+        pairs = [(left, right) for left, right in lines]
+        made = {left + right for left, right in pairs}
+        if (
+            sum(len(piece) > 1 and piece not in made and piece[0] not in "<[" for piece in vocabulary)
+            > len(vocabulary) / 100
+        ):
+            raise ValueError("it lacks the merges for part of the vocabulary")
+        library = pipelines.byte_level(tokenizers.models.BPE(vocabulary, pairs))
+    pipelines.mark_special(library, vocabulary)
+    return pipelines.wrap(name, library)
+
+
+def from_ranks(name: str, file: str, data: bytes, pattern: str | None) -> Tokenizer:
+    """`pattern` is one of `PATTERNS`; without it, the file's length tells the well-known ones apart."""
+    if pattern is not None and pattern not in PATTERNS:
+        template = N_("{option} cannot be {value}. Use one of {allowed}.")
+        raise TokenprismError(template, option="pattern", value=pattern, allowed=", ".join(PATTERNS))
+    with library_failure(DAMAGED, file=file):
+        lines = [line.split() for line in data.removeprefix(b"\xef\xbb\xbf").splitlines() if line.strip()]
+        ranks = {base64.b64decode(token, validate=True): int(rank) for token, rank in lines}
+        # Any of these would make tiktoken panic later.
+        if len(set(ranks.values())) < len(lines):
+            raise ValueError("a token or a rank is there twice")
+        if any(bytes([byte]) not in ranks for byte in range(256)):
+            raise ValueError("some single bytes have no rank")
+        if not 0 <= min(ranks.values()) <= max(ranks.values()) < 2 * len(ranks):
+            raise ValueError("the ranks do not count up from 0")
+        regex = PATTERNS[pattern or _PATTERN_BY_SIZE.get(len(ranks), "cl100k")]
+        library = tiktoken.Encoding(name, pat_str=regex, mergeable_ranks=ranks, special_tokens={})
+    return TiktokenTokenizer(name, library, filename=file)
