@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from components.display import component, render
+from components.pictures import picture_buttons
 from tokenprism.i18n import _, language
 from tokenprism.inputs.batching import Batch, Role
 from tokenprism.readable import escaped, is_partial
@@ -47,7 +48,11 @@ def show_grid(made: Batch, tokenizer: Tokenizer, tensors: Sequence[str]) -> None
         Role.SPECIAL: _("special token"),
         Role.PAD: _("padding"),
     }
-    st.html(render("grid_key.html", names={role: text for role, text in names.items() if role in present}))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(
+            render("grid_key.html", names={role: text for role, text in names.items() if role in present})
+        )
+        picture_buttons("batch", "[data-testid=batch-grid]", ".tp-legend:has([class^=tp-role])")
 
 
 def _labels(made: Batch, row: int, tokenizer: Tokenizer) -> list[str]:

@@ -1,5 +1,6 @@
 """Batch's texts and options."""
 
+import math
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -36,7 +37,11 @@ def lines_of(text: str, most: int) -> list[str]:
 def pick_source() -> str:
     names = {"texts": _("Texts"), "pairs": _("Pairs"), "file": _("From a file")}
     source = st.segmented_control(
-        _("Input"), names, format_func=names.__getitem__, required=True, **bound("batch-source", "texts")
+        _("Input"),
+        names,
+        format_func=names.__getitem__,
+        required=True,
+        **bound("batch-source", "texts", among=names),
     )
     return source or "texts"
 
@@ -90,14 +95,18 @@ def pick_options() -> dict[str, Any]:
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         padding = st.selectbox(
-            _("Padding"), paddings, format_func=paddings.__getitem__, width=170, **bound("padding", "longest")
+            _("Padding"),
+            paddings,
+            format_func=paddings.__getitem__,
+            width=170,
+            **bound("padding", "longest", among=paddings),
         )
         truncation = st.selectbox(
             _("Truncation"),
             truncations,
             format_func=truncations.__getitem__,
             width=200,
-            **bound("truncation", "do_not_truncate"),
+            **bound("truncation", "do_not_truncate", among=truncations),
         )
         pads, cuts = padding != "do_not_pad", truncation != "do_not_truncate"
         limited = cuts or padding == "max_length"
@@ -107,7 +116,7 @@ def pick_options() -> dict[str, Any]:
             max_value=8192,
             disabled=not limited,
             width=150,
-            **bound("batch-max_length", 8),
+            **bound("batch-max_length", 8, limits=(1, 8192)),
         )
         with st.popover(_("More options"), icon=":material/tune:"):
             rare = _rare_options(pads, cuts)
@@ -125,7 +134,7 @@ def _rare_options(pads: bool, cuts: bool) -> dict[str, Any]:
             format_func=sides.__getitem__,
             required=True,
             disabled=not enabled,
-            **bound(slot, "right", folded=True),
+            **bound(slot, "right", folded=True, among=sides),
         )
         return str(chosen)
 
@@ -137,7 +146,7 @@ def _rare_options(pads: bool, cuts: bool) -> dict[str, Any]:
             min_value=1,
             max_value=1024,
             disabled=not pads,
-            **bound("multiple", 1, folded=True),
+            **bound("multiple", 1, folded=True, limits=(1, 1024)),
         )
         special = st.toggle(_("Add special tokens"), **bound("batch-special", True, folded=True))
     with right:
@@ -149,7 +158,7 @@ def _rare_options(pads: bool, cuts: bool) -> dict[str, Any]:
             _("Stride: tokens that those rows share"),
             min_value=0,
             disabled=not (cuts and windows),
-            **bound("stride", 0, folded=True),
+            **bound("stride", 0, folded=True, limits=(0, math.inf)),
         )
     options: dict[str, Any] = {} if special else {"add_special_tokens": False}
     if pads:

@@ -40,7 +40,7 @@ def extend_tab(tokenizer: Tokenizer) -> None:
             st.text_input(
                 label,
                 help=about,
-                **bound(f"template-{fast.name}-{is_pair}", editing.template_of(fast, pair=is_pair)),
+                **bound(f"{'pair_' * is_pair}template@{fast.name}", editing.template_of(fast, pair=is_pair)),
             )
             for is_pair, label in ((False, _("Template for one text")), (True, _("Template for a pair")))
         )

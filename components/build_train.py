@@ -50,7 +50,7 @@ def train_tab() -> None:
             names,
             format_func=names.__getitem__,
             width=240,
-            **bound("algorithm", Algorithm.BPE),
+            **bound("algorithm", Algorithm.BPE, among=names),
         )
         size = st.number_input(
             _("Vocabulary size"),
@@ -58,7 +58,7 @@ def train_tab() -> None:
             training.LARGEST_VOCABULARY,
             step=500,
             width=180,
-            **bound("vocab_size", 2_000),
+            **bound("vocab_size", 2_000, limits=(8, training.LARGEST_VOCABULARY)),
         )
         lowercase = st.toggle(_("Remove capitals"), **bound("lowercase", False))
         about = _("SentencePiece then spells a character that it lacks in bytes, and nothing is unknown.")
@@ -109,7 +109,11 @@ def _await(run: _Run) -> None:
 def _corpus() -> list[str]:
     names = {"en-zh": _("English and Chinese"), "all": _("18 languages"), "file": _("From a file")}
     source = st.segmented_control(
-        _("Corpus"), names, format_func=names.__getitem__, required=True, **bound("training-corpus", "en-zh")
+        _("Corpus"),
+        names,
+        format_func=names.__getitem__,
+        required=True,
+        **bound("training-corpus", "en-zh", among=names),
     )
     if source != "file":
         st.caption(_("Forty sentences of news, daily life and science, model-written and model-translated."))

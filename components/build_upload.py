@@ -30,7 +30,7 @@ def upload_tab() -> None:
             patterns,
             format_func=patterns.__getitem__,
             help=about,
-            **bound("pattern", _DETECT),
+            **bound("pattern", _DETECT, among=patterns),
         )
         cases = {_DETECT: _("Detect"), "lower": _("Remove"), "keep": _("Keep")}
         about = _("A bare `vocab.txt` does not say. They are removed if the vocabulary has hardly any.")
@@ -39,7 +39,7 @@ def upload_tab() -> None:
             cases,
             format_func=cases.__getitem__,
             help=about,
-            **bound("case", _DETECT),
+            **bound("case", _DETECT, among=cases),
         )
     if not files:
         st.caption(

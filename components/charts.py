@@ -71,7 +71,11 @@ def heat(
         go.Heatmap(z=values, text=labels, hovertemplate=template, colorbar={"thickness": 10}, **options)
     )
     figure.update_yaxes(
-        tickvals=list(range(len(rows))), ticktext=list(map(text, rows)), autorange="reversed", showgrid=False
+        tickvals=list(range(len(rows))),
+        ticktext=list(map(text, rows)),
+        autorange="reversed",
+        showgrid=False,
+        zeroline=False,
     )
     if columns:
         figure.update_xaxes(

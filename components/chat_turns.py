@@ -1,11 +1,12 @@
 """Edit a chat's turns, or paste them."""
 
+import json
 import uuid
 from functools import partial
 
 import streamlit as st
 
-from components import editor
+from components import editor, links
 from components.display import show_error
 from components.state import bound
 from tokenprism.errors import TokenprismError
@@ -22,8 +23,12 @@ _JSON_FORM = '[{"role": "user", "content": "…"}]'
 
 def edit_messages() -> list[Message]:
     state = st.session_state
+    if (linked := links.take("messages")) is not None:
+        _paste(linked)
+    elif (text := links.take("text")) is not None:
+        _set([{"role": "user", "content": text}])
     if "turns" not in state:
-        _set([{"role": "user", "content": state.pop("text")}] if "text" in state else list(_OPENING))
+        _set(list(_OPENING))
     turns: dict[str, Message] = state["turns"]
     messages = [
         _edit(slot, message, number, only=len(turns) == 1)
@@ -42,9 +47,12 @@ def edit_messages() -> list[Message]:
         st.text_area(
             _("Messages"), placeholder=_JSON_FORM, label_visibility="collapsed", key="pasted-messages"
         )
-        st.form_submit_button(_("Replace the turns"), on_click=_paste)
-        if error := state.get("paste-error"):
-            show_error(error)
+        st.form_submit_button(_("Replace the turns"), on_click=lambda: _paste(state["pasted-messages"]))
+    if error := state.get("paste-error"):
+        show_error(error)
+    links.note(
+        "messages", lambda: json.dumps(messages, ensure_ascii=False, separators=(",", ":"), default=str)
+    )
     return messages
 
 
@@ -97,9 +105,9 @@ def _remove(slot: str) -> None:
     editor.forget(slot)
 
 
-def _paste() -> None:
+def _paste(pasted: str) -> None:
     st.session_state.pop("paste-error", None)
     try:
-        _set(read_messages(st.session_state["pasted-messages"]))
+        _set(read_messages(pasted))
     except TokenprismError as error:
         st.session_state["paste-error"] = error

@@ -1,13 +1,12 @@
 """A chat as the model gets it."""
 
-import math
-
 import streamlit as st
 
 from components import picker
 from components.batch_view import read_conventions
 from components.display import literal, render, say, show_code, show_error
-from components.state import bound, open_tab, remember
+from components.pictures import picture_buttons
+from components.state import bound, open_tab, pick_page, remember
 from tokenprism.catalog import CATALOG
 from tokenprism.i18n import _
 from tokenprism.inputs.chat import Chat, apply_template, chat_code
@@ -48,7 +47,7 @@ def show_chat(tokenizer: Tokenizer, messages: list[Message], prompt: bool) -> No
             own=own,
             rest=count - own,
         )
-        _tokens(chat)
+        show_tokens(chat)
     _notices(chat)
     tabs = {
         "turns": _("Turn by turn"),
@@ -73,16 +72,14 @@ def show_chat(tokenizer: Tokenizer, messages: list[Message], prompt: bool) -> No
                 show_code(chat_code(tokenizer, messages, generation_prompt=prompt), "chat.py")
 
 
-def _tokens(chat: Chat) -> None:
-    count = len(chat.encoding.ids)
-    pages = math.ceil(count / WINDOW)
-    first = (st.pagination(pages, key="chat-page") - 1) * WINDOW if pages > 1 else 0
-    window = range(first, min(first + WINDOW, count))
+def show_tokens(chat: Chat) -> None:
+    window = pick_page("page", len(chat.encoding.ids), WINDOW)
     marks = {
         position: TEMPLATE for position in window if not any(position in turn.own for turn in chat.turns)
     }
     key = {"tp-c0": _("your text"), TEMPLATE.look: _("the template's text; its control tokens are bold")}
     st.html(render("views.html", view=token_view(chat.encoding, window, marks=marks), key=key, height=42))
+    picture_buttons("chat", ".tp-views .tp-view", ".tp-views + .tp-legend", width="stretch")
 
 
 def _notices(chat: Chat) -> None:

@@ -31,7 +31,9 @@ def contest_lesson(sample: Sample) -> None:
     )
     sizes = list(results)
     size = st.select_slider(
-        _("Vocabulary size"), sizes, **bound(f"size-{hash(tuple(sizes))}", sizes[len(sizes) // 2])
+        _("Vocabulary size"),
+        sizes,
+        **bound(f"size@{hash(tuple(sizes))}", sizes[len(sizes) // 2], among=sizes),
     )
 
     best = fewest({method: entry.total for method, entry in results[size].items()})

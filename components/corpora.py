@@ -1,11 +1,12 @@
 """Choose a parallel text: the built-in one, a typed one, or files."""
 
+import json
 from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
 
-from components import uploads
+from components import links, uploads
 from components.display import literal, show_error
 from components.state import bound, remember
 from tokenprism import parallel
@@ -27,7 +28,11 @@ class Chosen:
 def pick_source() -> str:
     names = {"built-in": _("Built in"), "typed": _("Type your own"), "files": _("From files")}
     source = st.segmented_control(
-        _("Sentences"), names, format_func=names.__getitem__, required=True, **bound("corpus", "built-in")
+        _("Sentences"),
+        names,
+        format_func=names.__getitem__,
+        required=True,
+        **bound("corpus", "built-in", among=names),
     )
     return source or "built-in"
 
@@ -46,16 +51,20 @@ def load(source: str) -> Chosen | None:
 
 
 def pick_base(chosen: Chosen) -> str:
-    if st.session_state.get("base") not in chosen.corpus:
-        st.session_state["base"] = parallel.usual_base(chosen.corpus)
     base = st.selectbox(
-        _("Base language"), chosen.names, format_func=chosen.names.__getitem__, **bound("base", None)
+        _("Base language"),
+        chosen.names,
+        format_func=chosen.names.__getitem__,
+        **bound("base", parallel.usual_base(chosen.corpus), among=chosen.names),
     )
     return str(base)
 
 
 def _typed() -> Corpus:
     state = st.session_state
+    if (linked := links.take("table")) is not None:
+        state["typed"] = parallel.from_json(linked)
+        state["typed-names"], state["typed-start"] = list(state["typed"]), (None,)
     if "typed" not in state:
         state["typed"] = {parallel.language_name(code): parallel.built_in()[code][14:16] for code in _STARTER}
     names = st.multiselect(
@@ -83,6 +92,8 @@ def _typed() -> Corpus:
         key=key,
     )
     state["typed"] |= {name: edited[name].fillna("").tolist() for name in names}
+    table = {name: state["typed"][name] for name in names}
+    links.note("table", lambda: json.dumps(table, ensure_ascii=False) if state["corpus"] == "typed" else None)
     columns = {
         name: [(row, text) for row, text in enumerate(state["typed"][name], 1) if text.strip()]
         for name in names

@@ -9,8 +9,10 @@ The browser owns the text while the visitor types. The server replaces it only b
 """
 
 import json
+import math
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any
@@ -26,6 +28,7 @@ from tokenprism.tokenizer import MAX_CHARACTERS
 
 # JSON writes a character in at most six bytes.
 _MOST_BYTES = 6 * MAX_CHARACTERS + 1_000
+_SHORTEST_PAUSE_MS = 250
 
 
 @dataclass(frozen=True)
@@ -93,8 +96,10 @@ class Desk:
         self._language = "en"
         self._message = Message()
         self._revision = self._serial = self._first = 0
+        self.typed_at = -math.inf
         self._lock = threading.RLock()
-        _desks[self.key] = self
+        with _registry_lock:
+            _desks[self.key] = self
 
     def replace(self, text: str) -> None:
         with self._lock:
@@ -118,6 +123,7 @@ class Desk:
         with self._lock:
             language.set(self._language)
             self.hear(message)
+            self.typed_at = time.monotonic()
             return self._answer(typing=True)
 
     def _answer(self, *, typing: bool) -> dict[str, Any]:
@@ -138,10 +144,22 @@ class Desk:
             "text": None if current else self.text,
             "html": panel.html,
             "copy": panel.copy,
+            "pause": _pause_ms() if panel.html else _SHORTEST_PAUSE_MS,
         }
 
 
 _desks: WeakValueDictionary[str, Desk] = WeakValueDictionary()
+_registry_lock = threading.Lock()
+
+
+def _pause_ms() -> int:
+    """How long to wait after a key before the page reruns.
+
+    A rerun costs several keystrokes' time, so when a class is typing, the rest of the page waits longer.
+    """
+    with _registry_lock:
+        typing = sum(time.monotonic() - desk.typed_at < 3 for desk in _desks.values())
+    return min(max(_SHORTEST_PAUSE_MS, 125 * typing), 2_000)
 
 
 async def _keystroke(request: requests.Request) -> responses.Response:

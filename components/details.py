@@ -7,7 +7,7 @@ import streamlit as st
 
 from components import shelf
 from components.display import render, show_error
-from components.state import bound, remember
+from components.state import bound, pick_page, remember
 from components.token_panel import Options
 from tokenprism import settings, tables
 from tokenprism.encoding import Encoding
@@ -39,12 +39,11 @@ def token_table(encoding: Encoding) -> None:
         ):
             st.download_button(label, make, name, icon=":material/download:", on_click="ignore", key=name)
 
-    pages = math.ceil(len(encoding.ids) / _TABLE_ROWS)
-    first = (st.pagination(pages, key="table-page") - 1) * _TABLE_ROWS if pages > 1 else 0
+    page = pick_page("page", len(encoding.ids), _TABLE_ROWS)
     rows = [
         row
         | {"piece": escaped(row["piece"]), "text": escaped(row["text"]), "kind": _(KIND_NAMES[row["kind"]])}
-        for row in tables.token_rows(encoding, first, first + _TABLE_ROWS, units=units)
+        for row in tables.token_rows(encoding, page.start, page.stop, units=units)
     ]
     frame = pd.DataFrame(rows, columns=tables.COLUMNS + tables.UNIT_COLUMNS * units).astype({"word": "Int64"})
     headings = {
@@ -99,7 +98,7 @@ def cost(encoding: Encoding) -> None:
             min_value=1,
             step=1024,
             help=_("It starts at the limit in the tokenizer's files, or at 128,000 where they give none."),
-            **bound(f"context-{encoding.tokenizer.name}", limit or 128_000),
+            **bound(f"context@{encoding.tokenizer.name}", limit or 128_000, limits=(1, math.inf)),
         )
         if count <= window:
             fit = _("{count:,} of {window:,} tokens ({share}), with room for {rest:,} more.")
@@ -118,7 +117,7 @@ def cost(encoding: Encoding) -> None:
             step=0.05,
             format="%g",
             placeholder=_("From your provider, in any currency"),
-            **bound("price", None),
+            **bound("price", None, limits=(0.0, math.inf)),
         )
         if price is not None:
             message = _("This text costs **{once}**; sent 1,000 times, **{thousand}**.")

@@ -5,9 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 from markupsafe import Markup
 
+from components import links
 from components.desk import Desk, Draw, Message, Panel
 from components.display import component, render
-from tokenprism.i18n import _, language
+from components.parameters import parameter_of
+from tokenprism.i18n import _
 from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 OPENING_TEXT = "Tokenizers cut 今天天气很好 into surprisingly small pieces."
@@ -57,7 +59,6 @@ def _mount(
         "desk": desk.key,
         "layout": layout,
         "limit": MAX_CHARACTERS,
-        "language": language.get(),
         "words": {
             "label": label,
             "placeholder": _("Type or paste in any language"),
@@ -81,8 +82,13 @@ def _mount(
 
 
 def _desk(slot: str, opening: str) -> Desk:
-    """A link's text goes to the first editor that its page asks for."""
     desks: dict[str, Desk] = st.session_state.setdefault("desks", {})
+    parameter = parameter_of(slot)
+    linked = links.take(parameter) if parameter else None
     if slot not in desks:
-        desks[slot] = Desk(st.session_state.pop("text", opening))
+        desks[slot] = Desk(opening if linked is None else linked)
+    elif linked is not None:
+        desks[slot].replace(linked)
+    if parameter:
+        links.note(parameter, lambda: desks[slot].text)
     return desks[slot]

@@ -1,5 +1,6 @@
 """Compare on a file of many texts."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 
@@ -77,7 +78,7 @@ def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Fa
             step=32,
             width=220,
             help=_("A model's limit includes special tokens, so they count here. The totals omit them."),
-            **bound("max_length", 128),
+            **bound("max_length", 128, limits=(1, math.inf)),
         )
         make = partial(counts_csv, rows, {name: each.counts for name, each in lengths.items()})
         st.download_button(

@@ -1,52 +1,85 @@
-"""Links: read one when a visit starts, and make one on request."""
+"""A page's state in its address: read it when a link arrives, and write it on request.
 
-from collections.abc import Mapping
+Each input takes its own parameter when it is first drawn, and notes how to write it. So a link needs no
+list of a page's inputs, and one in a closed tab keeps its parameter until that tab opens.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
 import streamlit as st
 
-from tokenprism import catalog
 from tokenprism.i18n import _, language, match_language
-from tokenprism.view.layout import Show
 
 # Half of what the server accepts for a request's address and headers together.
 LONGEST_LINK = 32_000
 
-# A switch's name in links and in the session, and its default.
-SWITCHES = {"whitespace": True, "special_tokens": True, "split_special_tokens": False}
+
+@dataclass
+class _Visit:
+    """One stay on a page."""
+
+    page: str
+    query: dict[str, str]
+    implied: dict[str, str] = field(default_factory=dict)
+    taken: set[str] = field(default_factory=set)
 
 
-def read() -> None:
-    """Take the state from the address, once for each visit; then keep the language in the address."""
+def read_language() -> None:
+    """From the address or else the browser, once for each visitor; then keep it in the address."""
     state, query = st.session_state, st.query_params
     if "lang" not in state:
         state["lang"] = state["first_lang"] = (
             match_language(query.get("lang")) or match_language(st.context.locale) or "en"
         )
-        if "text" in query:
-            state["text"] = query["text"]
-        listed = ",".join(query.get_all("tokenizer")).split(",")
-        if names := [tokenizer_name(name) for name in listed if name.strip()]:
-            state["tokenizer"], state["linked_tokenizers"] = names[0], names
-        state.update({name: query[name] for name in ("base", "language", "model") if name in query})
-        if query.get("show") in list(Show):
-            state["show"] = Show(query["show"])
-        state.update({name: query[name] == "1" for name in SWITCHES if query.get(name) in ("0", "1")})
     if query.get("lang", state["first_lang"]) != state["lang"]:
         query["lang"] = state["lang"]
 
 
-def tokenizer_name(typed: str) -> str:
-    """The catalogue's name for a tokenizer, where it has one."""
-    entry = catalog.find(typed.strip())
-    return entry.name if entry else typed.strip()
+def arrive(page: str) -> None:
+    query = {name: st.query_params[name] for name in st.query_params if name != "lang"}
+    if "tokenizer" in query:
+        query["tokenizer"] = ",".join(st.query_params.get_all("tokenizer"))
+    visit = st.session_state.get("visit")
+    if visit is None or (visit.page, visit.query) != (page, query):
+        st.session_state["visit"] = _Visit(page, query)
 
 
-def share_button(parameters: Mapping[str, str]) -> None:
+def is_fresh(parameter: str) -> bool:
+    """Whether a link has arrived, and this input has yet to take from it, or to go back to its default."""
+    visit: _Visit = st.session_state["visit"]
+    return bool(visit.query) and parameter not in visit.taken
+
+
+def take(parameter: str) -> str | None:
+    """The link's value, the first time that it is asked for."""
+    visit: _Visit = st.session_state["visit"]
+    value = (visit.implied | visit.query).get(parameter) if is_fresh(parameter) else None
+    visit.taken.add(parameter)
+    return value
+
+
+def imply(parameter: str, value: str, *, given: str) -> None:
+    """Let a short link leave out `parameter`, where `given` says as much."""
+    visit: _Visit = st.session_state["visit"]
+    if given in visit.query and parameter not in visit.query:
+        visit.implied[parameter] = value
+
+
+def note(parameter: str, value: Callable[[], str | None]) -> None:
+    """Say how to write a parameter of this page. None leaves it out."""
+    _writers()[parameter] = value
+
+
+def share_button() -> None:
     popover = st.popover(_("Share"), icon=":material/link:", key="share", on_change="rerun")
     if not popover.open:
         return
-    query = urlencode({**parameters, "lang": language.get()}, quote_via=quote, errors="ignore")
+    visit = st.session_state["visit"]
+    waiting = {name: value for name, value in visit.query.items() if name not in visit.taken}
+    written = {name: value for name, write in _writers().items() if (value := write()) is not None}
+    query = urlencode({**written, **waiting, "lang": language.get()}, quote_via=quote, errors="ignore")
     link = f"{st.context.url or ''}?{query}"
     with popover:
         if len(link) > LONGEST_LINK:
@@ -57,7 +90,17 @@ def share_button(parameters: Mapping[str, str]) -> None:
                 ).format(length=len(link), limit=LONGEST_LINK)
             )
         else:
-            st.caption(_("The link holds your text. It opens for anyone who can reach this server."))
+            st.caption(
+                _(
+                    "The link holds this page's text and settings, but no upload. It opens for anyone "
+                    "who can reach this server."
+                )
+            )
             st.code(
                 link, language=None, wrap_lines=True, height=160 if len(link) > 300 else "content", width=420
             )
+
+
+def _writers() -> dict[str, Callable[[], str | None]]:
+    by_page: dict[str, dict[str, Callable[[], str | None]]] = st.session_state.setdefault("writers", {})
+    return by_page.setdefault(st.session_state["visit"].page, {})

@@ -65,13 +65,17 @@ def allow(*names: str) -> None:
 def load(name: str) -> Tokenizer | None:
     """The tokenizer, or None once the reason is on screen."""
     loaded, failures = load_all([name])
+    explain(failures)
+    return loaded.get(name)
+
+
+def explain(failures: Mapping[str, TokenprismError]) -> None:
     for error in failures.values():
         if isinstance(error, _Unasked):
             st.info(error.message(literal))
         else:
             show_error(error)
     remedy(failures)
-    return loaded.get(name)
 
 
 def load_all(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, TokenprismError]]:

@@ -45,7 +45,7 @@ def bpe_lesson(sample: Sample) -> None:
     label: Label = _byte_label if on_bytes else str
 
     def draw(at: int) -> None:
-        _step(steps, at, words, label, scored=False)
+        show_step(steps, at, words, label, scored=False)
         ways = {
             _("Merge order, as BPE does it"): splitting.with_bpe(steps[: at + 1], on_bytes=on_bytes),
             _("Longest match"): splitting.with_bpe(steps[: at + 1], on_bytes=on_bytes, longest_match=True),
@@ -53,7 +53,7 @@ def bpe_lesson(sample: Sample) -> None:
         _when_they_differ(try_words(sample, ways, label), sample, *ways.values())
 
     stepper(
-        f"bpe-step-{hash((sample.training, on_bytes))}", len(steps) - 1, draw, label=_("Merges made"), start=1
+        f"bpe-step@{hash((sample.training, on_bytes))}", len(steps) - 1, draw, label=_("Merges made"), start=1
     )
 
 
@@ -70,10 +70,10 @@ def wordpiece_lesson(sample: Sample) -> None:
     )
 
     def draw(at: int) -> None:
-        _step(steps, at, words, str, scored=True)
+        show_step(steps, at, words, str, scored=True)
         try_words(sample, {_("Longest match"): splitting.with_wordpiece(steps[: at + 1])}, str)
 
-    stepper(f"wordpiece-step-{hash(sample.training)}", len(steps) - 1, draw, label=_("Merges made"), start=1)
+    stepper(f"wordpiece-step@{hash(sample.training)}", len(steps) - 1, draw, label=_("Merges made"), start=1)
 
 
 def try_words(sample: Sample, ways: Mapping[str, Splitter], label: Label) -> list[str]:
@@ -86,7 +86,7 @@ def try_words(sample: Sample, ways: Mapping[str, Splitter], label: Label) -> lis
         live=True,
         label_visibility="collapsed",
         width=420,
-        **bound(f"new-{hash(usual)}", usual),
+        **bound(f"new-word@{hash(usual)}", usual),
     )
     words = words_of(typed)
     rows = [(name, list(map(split, words)), ()) for name, split in ways.items()]
@@ -94,7 +94,7 @@ def try_words(sample: Sample, ways: Mapping[str, Splitter], label: Label) -> lis
     return words
 
 
-def _step(steps: list[Step], at: int, words: Counter[str], label: Label, *, scored: bool) -> None:
+def show_step(steps: list[Step], at: int, words: Counter[str], label: Label, *, scored: bool) -> None:
     step, size = steps[at], len(vocabulary(steps[: at + 1]))
     left, right = st.columns([2, 3], gap="large")
     with left:

@@ -6,10 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from components import loader, shelf
-from components.links import tokenizer_name
+from components import links, loader, shelf
 from components.state import bound
-from tokenprism import settings
+from tokenprism import catalog, settings
 from tokenprism.catalog import CATALOG
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
@@ -41,15 +40,36 @@ def label(name: str) -> str:
 
 def name_for(typed: str) -> str:
     """What a visitor means by typing and pressing Enter: an entry of the list, or else a Hub ID."""
-    name = tokenizer_name(typed)
+    name = _usual_name(typed)
     if not name or name in labels() or "/" in name:
         return name
     at_word_start = re.compile(rf"(?<!\w){re.escape(name)}", re.IGNORECASE)
     return next((entry for entry, line in labels().items() if at_word_start.search(line)), name)
 
 
+def _usual_name(typed: str) -> str:
+    """The catalogue's name for a tokenizer, where it has one."""
+    entry = catalog.find(typed.strip())
+    return entry.name if entry else typed.strip()
+
+
+def _linked_names() -> list[str]:
+    """Those that a link has just brought. The first becomes the visitor's choice on every page."""
+    names = [_usual_name(name) for name in (links.take("tokenizer") or "").split(",") if name.strip()]
+    if names:
+        st.session_state["tokenizer"] = names[0]
+    return names
+
+
+def _note_in_link(names: Sequence[str]) -> None:
+    links.note(
+        "tokenizer", lambda: ",".join(name for name in names if not name.startswith(shelf.PREFIX)) or None
+    )
+
+
 def pick_name(usual: str = DEFAULT) -> str:
     """The visitor's choice holds on every page. Until there is one, each page has its `usual`."""
+    _linked_names()
     current = st.session_state["shown_tokenizer"] = str(st.session_state.get("tokenizer", usual))
     binding = bound("shown_tokenizer", usual)
     options = labels(current)
@@ -69,16 +89,16 @@ def pick_name(usual: str = DEFAULT) -> str:
         key=binding["key"],
         on_change=choose,
     )
+    _note_in_link([current])
     return current
 
 
 def pick_names(page: str, usual: Sequence[str]) -> list[str]:
     """Several tokenizers. A link that names only one adds it to the usual ones."""
     state, slot = st.session_state, f"{page}-tokenizers"
-    linked = state.get("linked_tokenizers", [])
-    binding = bound(
-        slot, list(dict.fromkeys(linked if len(linked) > 1 else [*linked, *usual]))[:MOST_AT_ONCE]
-    )
+    if linked := _linked_names():
+        state[slot] = list(dict.fromkeys(linked if len(linked) > 1 else [*linked, *usual]))[:MOST_AT_ONCE]
+    binding = bound(slot, list(usual))
     options = labels(*state[slot], sizes=False)
     open_to_hub = not settings.catalog_only()
 
@@ -100,6 +120,7 @@ def pick_names(page: str, usual: Sequence[str]) -> list[str]:
         key=binding["key"],
         on_change=choose,
     )
+    _note_in_link(state[slot])
     return list(state[slot])
 
 

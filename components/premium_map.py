@@ -10,7 +10,7 @@ from components.clickable import clickable
 from components.compare_panel import Failures, failure_rows
 from components.details import money
 from components.display import render, say
-from components.state import bound
+from components.state import bound, held, pick_page
 from tokenprism.i18n import _
 from tokenprism.parallel import Corpus, Premium
 from tokenprism.tokenizer import Tokenizer
@@ -31,10 +31,8 @@ def shade(ratio: float) -> str:
 def heat_map(grid: Grid, names: Mapping[str, str], base: str, failures: Failures) -> tuple[str, str]:
     """Draw the map, and give the chosen cell's language and tokenizer."""
     state, codes, tokenizers = st.session_state, list(grid), list(grid[base])
-    if state.get("language") not in grid:
-        state["language"] = next(code for code in codes if code != base)
-    if state.get("cell_tokenizer") not in tokenizers:
-        state["cell_tokenizer"] = tokenizers[0]
+    held("language", next(code for code in codes if code != base), among=codes)
+    held("cell_tokenizer", tokenizers[0], among=tokenizers)
 
     def pick(cell: str) -> None:
         row, column = map(int, cell.split())
@@ -69,12 +67,19 @@ def meaning(cell: Premium, language: str, base: str, tokenizer: str) -> None:
     left, right = st.columns(2)
     with left:
         bill = st.number_input(
-            _("A bill in the base language"), min_value=0.0, step=10.0, format="%g", **bound("bill", 100.0)
+            _("A bill in the base language"),
+            min_value=0.0,
+            step=10.0,
+            format="%g",
+            **bound("bill", 100.0, limits=(0.0, math.inf)),
         )
         st.markdown(_("The same content costs **{cost}**.").format(cost=money(bill * cell.ratio)))
     with right:
         window = st.number_input(
-            _("Context window, in tokens"), min_value=1, step=1024, **bound("window", 8192)
+            _("Context window, in tokens"),
+            min_value=1,
+            step=1024,
+            **bound("window", 8192, limits=(1, math.inf)),
         )
         fits, base_fits = (window * side.rows // side.tokens for side in (cell.total, cell.base))
         st.markdown(
@@ -88,7 +93,7 @@ def sentences(corpus: Corpus, names: Mapping[str, str], codes: tuple[str, str], 
     count = len(corpus[codes[0]])
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.caption(_("One sentence in both languages"), width="content")
-        row = st.pagination(count, key=f"sentence-of-{count}", max_visible_pages=5) - 1
+        row = pick_page("sentence", count, 1, buttons=5).start
     sides = []
     for code in codes:
         encoding = tokenizer.encode(corpus[code][row], special_tokens=False)

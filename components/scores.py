@@ -41,15 +41,16 @@ def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
             format_func=measures.__getitem__,
             required=True,
             wrap=True,
-            **bound("measure", "tokens"),
+            **bound("measure", "tokens", among=measures),
         )
         total_bars(totals, [getattr(score, measure or "tokens") or 0 for score in scores])
     with right:
-        if st.session_state.get("reference") not in names:
-            st.session_state["reference"] = names[0]
         labels = {name: picker.label(name) for name in names}
         reference = st.selectbox(
-            _("Compare the cuts with"), names, format_func=labels.__getitem__, **bound("reference", names[0])
+            _("Compare the cuts with"),
+            names,
+            format_func=labels.__getitem__,
+            **bound("reference", names[0], among=names),
         )
         st.caption(
             _(

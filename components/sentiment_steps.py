@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
+from components import links
 from components.batch_grid import show_grid
 from components.display import literal, render
 from components.state import bound, remember
@@ -23,6 +24,9 @@ _ENGLISH, _CHINESE = catalog.CLASSIFIERS
 
 
 def pick_model() -> str:
+    if linked := (links.take("model") or "").strip():
+        st.session_state["model"] = linked
+    links.note("model", lambda: st.session_state["model"])
     binding = bound("model", _ENGLISH)
     names = {repo: _(label) for repo, label in catalog.CLASSIFIERS.items()}
     current, open_to_hub = st.session_state["model"], not settings.catalog_only()
@@ -80,12 +84,18 @@ def show_steps(classifier: Classifier, texts: Sequence[str]) -> tuple[Batch, Pre
         ),
     }
     _step(_("3 · Logits and label"), readings[classifier.head])
+    show_prediction(classifier, texts, prediction, doubts)
+    return made, prediction
+
+
+def show_prediction(
+    classifier: Classifier, texts: Sequence[str], prediction: Prediction, doubts: Sequence[str | None]
+) -> None:
     # Few labels keep the model's order; of many, the highest come first.
     few = len(classifier.labels) <= _MOST_LABELS
     shown = [range(len(row)) if few else np.argsort(row)[::-1].tolist() for row in prediction.logits]
     values = {"prediction": prediction, "names": classifier.labels, "head": classifier.head, "shown": shown}
     st.html(render("prediction.html", most=_MOST_LABELS, texts=texts, doubts=doubts, **values))
-    return made, prediction
 
 
 def _step(title: str, about: str) -> None:

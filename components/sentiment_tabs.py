@@ -43,7 +43,16 @@ def mask_experiment(classifier: Classifier, texts: Sequence[str], made: Batch) -
         raw = st.toggle(_("Enter rows of IDs instead"), **bound("raw-ids", False))
     with left:
         label = _("Further pad tokens") if raw else _("Pad tokens")
-        pads = st.slider(label, 0, _MOST_PADS, **(bound("raw-pads", 0) if raw else bound("pads", 16)))
+        pads = st.slider(
+            label,
+            0,
+            _MOST_PADS,
+            **(
+                bound("raw-pads", 0, limits=(0, _MOST_PADS))
+                if raw
+                else bound("pads", 16, limits=(0, _MOST_PADS))
+            ),
+        )
     if raw:
         typed = _typed_rows(classifier)
         rows = [experiments.strip_padding(classifier, ids) for ids in typed]
@@ -81,10 +90,8 @@ def pick_text(classifier: Classifier, texts: Sequence[str]) -> tuple[int, Batch]
     """One text's row, and that text as a batch of its own, cut to what can be inspected."""
     row = 0
     if len(texts) > 1:
-        if st.session_state.get("inspected", 0) >= len(texts):
-            st.session_state["inspected"] = 0
         names = {row: f"{row} · {escaped(text[:60])}" for row, text in enumerate(texts)}
-        binding = bound("inspected", 0, folded=True)
+        binding = bound("inspected", 0, folded=True, among=names)
         row = st.selectbox(_("Text"), names, format_func=names.__getitem__, width=480, **binding)
     made = remember(
         "inspected",
@@ -103,7 +110,7 @@ def pick_text(classifier: Classifier, texts: Sequence[str]) -> tuple[int, Batch]
 def attention(classifier: Classifier, made: Batch) -> None:
     ids, controls = made.input_ids[0], st.container(horizontal=True, gap="medium")
     with controls:
-        pads = st.slider(_("Pad tokens"), 1, 16, **bound("attention-pads", 3))
+        pads = st.slider(_("Pad tokens"), 1, 16, **bound("attention-pads", 3, limits=(1, 16)))
     with st.spinner(_("Running the model…")):
         padded = remember(
             "attention",
@@ -115,9 +122,13 @@ def attention(classifier: Classifier, made: Batch) -> None:
         return
     layers, heads = weights.shape[1:3]
     with controls:
-        layer = st.selectbox(_("Layer"), range(1, layers + 1), **bound(f"layer-of-{layers}", 1))
+        layer = st.selectbox(
+            _("Layer"), range(1, layers + 1), **bound(f"layer@{layers}", 1, among=range(1, layers + 1))
+        )
         names = {0: _("Mean of all")} | {head: str(head) for head in range(1, heads + 1)}
-        head = st.selectbox(_("Head"), names, format_func=names.__getitem__, **bound(f"head-of-{heads}", 0))
+        head = st.selectbox(
+            _("Head"), names, format_func=names.__getitem__, **bound(f"head@{heads}", 0, among=names)
+        )
     st.caption(
         _(
             "Each row shows where one token looks, and sums to 1. An empty cell is exactly 0. Compare "
@@ -203,7 +214,7 @@ def vectors(classifier: Classifier, made: Batch) -> None:
             _("Token"),
             names,
             format_func=names.__getitem__,
-            **bound(f"token-of-{hash(tuple(ids))}", min(2, len(ids) - 1)),
+            **bound(f"embedded@{hash(tuple(ids))}", min(2, len(ids) - 1), among=names),
         )
         nearest = remember(
             "neighbours", (classifier, ids[at]), lambda: embeddings.neighbours(classifier, ids[at])
@@ -216,7 +227,7 @@ def vectors(classifier: Classifier, made: Batch) -> None:
             format_func=lambda name: tables[name][0],
             required=True,
             label_visibility="collapsed",
-            **bound(f"vectors-{len(tables)}", "tokens"),
+            **bound(f"vectors@{len(tables)}", "tokens", among=tables),
         )
         values = tables[which or "tokens"][1]
         reach = float(np.percentile(np.abs(values), 99))

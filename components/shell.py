@@ -1,6 +1,7 @@
 """What stands around every page: language, styles, navigation and heading."""
 
 import json
+from collections.abc import Iterable
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -34,6 +35,7 @@ PAGES = [
     Page("explore", "", N_("Explore")),
     Page("compare", "", N_("Compare")),
     Page("languages", "", N_("Languages")),
+    Page("lessons", "", N_("Lessons")),
     Page("batch", N_("Into a model"), N_("Batch")),
     Page("sentiment", N_("Into a model"), N_("Sentiment")),
     Page("chat", N_("Into a model"), N_("Chat")),
@@ -44,7 +46,7 @@ PAGES = [
 
 
 def run() -> None:
-    links.read()
+    links.read_language()
     language.set(st.session_state["lang"])
     groups: dict[str, list[st.Page]] = {}
     for page in PAGES:
@@ -57,6 +59,7 @@ def run() -> None:
     groups[home.group].insert(0, st.Page(home.file, title=_(home.title), url_path="home", default=True))
     current = st.navigation(groups, position="top")
     begin_run(current.url_path)
+    links.arrive(current.url_path)
     st.set_page_config(f"{current.title} · Tokenprism", str(FRONTEND / "icon.svg"), layout="wide")
     st.logo(str(FRONTEND / "logo.svg"), size="large")
     st.html(_styles(language.get()))
@@ -76,8 +79,13 @@ def enter() -> None:
 
 
 def heading(title: str, what_to_look_at: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="heading"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading"):
         st.title(title, anchor=False)
+        presenting = st.toggle(
+            _("Present"), help=_("Large type, with the controls folded away."), **bound("present", False)
+        )
+        controls = presenting and st.toggle(_("Controls"), **bound("controls", False))
+        links.share_button()
         st.selectbox(
             _("Language"),
             LANGUAGES,
@@ -89,6 +97,20 @@ def heading(title: str, what_to_look_at: str) -> None:
             **bound("lang", "en"),
         )
     st.markdown(what_to_look_at)
+    sheets = ["large.css"] * presenting + ["folded.css"] * (presenting and not controls)
+    st.html(
+        _style(file.read_text(encoding="utf-8") for file in map((FRONTEND / "presenting").joinpath, sheets))
+    )
+    # Browsers choose Chinese glyph forms, and screen readers their voice, by the page's language.
+    with st.container(key="script"):
+        st.html(
+            f"<script>document.documentElement.lang = '{language.get()}'</script>",
+            unsafe_allow_javascript=True,
+        )
+
+
+def _style(sheets: Iterable[str]) -> str:
+    return "<style>" + "\n".join(sheets) + "</style>"
 
 
 @cache
@@ -99,4 +121,4 @@ def _styles(code: str) -> str:
     variables = "".join(
         f"--tp-{name}: {json.dumps(label, ensure_ascii=False)};" for name, label in labels.items()
     )
-    return f"<style>:root {{{variables}}}\n{stylesheet()}\n{own}</style>"
+    return _style([f":root {{{variables}}}", stylesheet(), own])

@@ -1,10 +1,13 @@
 """What a visitor has chosen, kept across reruns, pages and languages."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from components import links
+from components.parameters import parameter_of, parsed, written
 from tokenprism.i18n import language
 
 T = TypeVar("T")
@@ -17,20 +20,55 @@ def begin_run(page: str) -> None:
     state["run_page"] = page
 
 
-def bound(name: str, default: object, *, folded: bool = False) -> dict[str, Any]:
-    """The arguments that tie a widget to `st.session_state[name]`.
+def held(
+    name: str, default: T, *, among: Collection[Any] | None = None, limits: tuple[float, float] | None = None
+) -> T:
+    """`st.session_state[name]`, which follows a link and goes into one if it has a parameter."""
+    state = st.session_state
+    if parameter := parameter_of(name):
+        if links.is_fresh(parameter):
+            linked = links.take(parameter)
+            keep = state.get(name, default) if name == "present" else default  # a talk outlasts a link
+            state[name] = keep if linked is None else parsed(linked, default, among, limits)
+        links.note(parameter, lambda: None if state.get(name) in (default, None) else written(state[name]))
+    if among is not None and not isinstance(default, list) and state.get(name) not in among:
+        state[name] = default
+    value: T = state.setdefault(name, default)
+    return value
+
+
+def bound(
+    name: str,
+    default: object,
+    *,
+    folded: bool = False,
+    among: Collection[Any] | None = None,
+    limits: tuple[float, float] | None = None,
+) -> dict[str, Any]:
+    """The arguments that tie a widget to `held(name)`. `among` or `limits` is what the widget can hold.
 
     A widget knows its options by their labels, so each language gets a widget of its own. One that
     is `folded` into a popover is told its value on every run, since it misses what comes while it is shut.
     """
     state, key = st.session_state, f"{name}-{language.get()}"
-    value = state.setdefault(name, default)
+    value = held(name, default, among=among, limits=limits)
     # Streamlit tells a widget its value only when the key is set; but setting it undoes what is being typed.
     run, seen = state.get("run", 0), state.setdefault("seen", {})
     if folded or seen.get(key, -2) < run - 1 or key not in state or state[key] != value:
         state[key] = value
     seen[key] = run
     return {"key": key, "on_change": lambda: state.update({name: state[key]})}
+
+
+def pick_page(name: str, count: int, size: int, *, buttons: int = 7) -> range:
+    """Which `size` of `count` items to show, with a pager if there are more."""
+    pages = math.ceil(count / size)
+    page = (
+        st.pagination(pages, max_visible_pages=buttons, **bound(name, 1, among=range(1, pages + 1)))
+        if pages > 1
+        else 1
+    )
+    return range((page - 1) * size, min(page * size, count))
 
 
 class Memory:
@@ -62,7 +100,10 @@ def remember(slot: str, inputs: object, compute: Callable[[], T]) -> T:
 def open_tab(name: str, labels: dict[str, str]) -> tuple[str, Any]:
     """Draw tabs, and give the open one's name and container, so that only it is computed."""
     state, first = st.session_state, next(iter(labels))
+    if links.is_fresh("tab"):
+        state[name] = links.take("tab")
     chosen = state[name] if state.get(name) in labels else first
+    links.note("tab", lambda: state[name] if state.get(name) not in (first, None) else None)
     state[f"{name}-label"] = labels[chosen]
     key, names = bound(f"{name}-label", None)["key"], {label: tab for tab, label in labels.items()}
     tabs = st.tabs(list(names), key=key, on_change=lambda: state.update({name: names[state[key]]}))

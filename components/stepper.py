@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from components.state import bound
+from components.state import bound, held
 from tokenprism.i18n import _, language
 
 _SECONDS_A_STEP = 1.0
@@ -14,7 +14,7 @@ _SECONDS_A_STEP = 1.0
 def stepper(slot: str, last: int, draw: Callable[[int], None], *, label: str, start: int = 0) -> None:
     """Only `draw` runs again when the step changes."""
     state, code = st.session_state, language.get()
-    state[slot] = min(state.get(slot, start), last)
+    held(slot, start := min(start, last), limits=(0, last))
     if not last:
         draw(0)
         return

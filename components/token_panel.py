@@ -8,7 +8,6 @@ import streamlit as st
 from components import editor
 from components.desk import Panel, Request, note
 from components.display import render
-from components.links import SWITCHES
 from components.state import Memory, bound, memory
 from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
@@ -29,11 +28,6 @@ class Options:
     special_tokens: bool
     split_special_tokens: bool
 
-    def link_parameters(self) -> dict[str, str]:
-        """Those that differ from their defaults."""
-        changed = {name: str(int(not on)) for name, on in SWITCHES.items() if getattr(self, name) != on}
-        return changed if self.show == Show.TEXT else {"show": self.show, **changed}
-
 
 def pick_options() -> Options:
     names = {Show.TEXT: _("Text"), Show.PIECES: _("Pieces"), Show.IDS: _("IDs"), Show.BYTES: _("Bytes")}
@@ -43,7 +37,7 @@ def pick_options() -> Options:
         format_func=names.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **bound("show", Show.TEXT),
+        **bound("show", Show.TEXT, among=names),
     )
     switches = {
         "whitespace": (_("Visible whitespace"), _("Draws a space as ·, a tab as → and a line break as ↵.")),
@@ -58,7 +52,7 @@ def pick_options() -> Options:
     }
     with st.popover(_("Options"), icon=":material/tune:"):
         values = {
-            name: st.toggle(label, help=about, **bound(name, SWITCHES[name], folded=True))
+            name: st.toggle(label, help=about, **bound(name, name != "split_special_tokens", folded=True))
             for name, (label, about) in switches.items()
         }
     return Options(show or Show.TEXT, **values)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import editor
+from components import editor, links
 from components.display import render
 from components.state import bound
 from tokenprism.i18n import _
@@ -12,15 +12,16 @@ from tokenprism.teaching.corpus import MOST_CHARACTERS, Sample
 
 def pick_sample() -> Sample:
     names = {"classroom": _("Nine words"), "en": _("English"), "zh-Hans": _("Chinese"), "own": _("Your own")}
-    state = st.session_state
+    links.imply("corpus", "own", given="text")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.segmented_control(
             _("Corpus"),
             names,
             format_func=names.__getitem__,
             required=True,
-            **bound("sample", "own" if "text" in state else "classroom"),
+            **bound("sample", "classroom", among=names),
         )
+        links.note("corpus", lambda: name)  # even the default, which a text beside it would override
         if name != "own":
             sample = corpus.sample(name or "classroom")
             if name == "classroom":

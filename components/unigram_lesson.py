@@ -12,7 +12,6 @@ from tokenprism.i18n import _
 from tokenprism.teaching import splitting, unigram
 from tokenprism.teaching.corpus import Sample, count_words
 
-_SEED_PIECES = 400
 _MOST_ROWS = 600
 
 
@@ -26,7 +25,7 @@ def unigram_lesson(sample: Sample) -> None:
     words = count_words(sample.training)
 
     def train() -> list[unigram.Round]:
-        seed = unigram.seed(words, _SEED_PIECES)
+        seed = unigram.seed(words, unigram.SEED_PIECES)
         return list(unigram.train(words, seed, unigram.shrinking(seed)))
 
     rounds = remember("unigram", sample.training, train)
@@ -67,7 +66,7 @@ def unigram_lesson(sample: Sample) -> None:
                 st.html(render("corpus_words.html", words=dropped, total=len(now.dropped), new="", label=str))
         try_words(sample, {_("Likeliest split"): splitting.with_unigram(now)}, str)
 
-    stepper(f"unigram-step-{hash(sample.training)}", len(rounds) - 1, draw, label=_("Rounds made"))
+    stepper(f"unigram-step@{hash(sample.training)}", len(rounds) - 1, draw, label=_("Rounds made"))
 
 
 def _loss_chart(rounds: list[unigram.Round], at: int) -> None:

@@ -1,13 +1,12 @@
 """Search a vocabulary. Only one page of rows goes to the browser."""
 
-import math
 from collections.abc import Iterable
 
 import streamlit as st
 from babel import Locale
 
 from components.display import say, show_table
-from components.state import bound
+from components.state import bound, pick_page
 from tokenprism.i18n import _, language
 from tokenprism.readable import escaped
 from tokenprism.tokenizer import Tokenizer
@@ -33,7 +32,7 @@ def group_names() -> dict[str, str]:
 def _place_names() -> dict[Place, str]:
     return {
         Place.WORD_START: _("starts a word"),
-        Place.INSIDE: _("joins what is before"),
+        Place.INSIDE: _("has no space before it"),
         Place.PARTIAL: _("part of a character"),
         Place.SPECIAL: _("special token"),
     }
@@ -48,16 +47,19 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
         "text": _("By text"),
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        opening = st.session_state.pop("text", "你好")[:200]
         query = st.text_input(
             _("Text, piece or ID"),
             live=True,
             max_chars=200,
             icon=":material/search:",
-            **bound("query", opening),
+            **bound("query", "天"),
         )
         order = st.selectbox(
-            _("Order"), orders, format_func=orders.__getitem__, width=210, **bound("order", "id")
+            _("Order"),
+            orders,
+            format_func=orders.__getitem__,
+            width=210,
+            **bound("order", "id", among=orders),
         )
         with st.popover(_("Filter"), icon=":material/filter_list:"), st.container(width=340):
             present = list(composition(index))
@@ -67,7 +69,7 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
                 format_func=names.__getitem__,
                 placeholder=_("All"),
                 select_all=False,
-                **bound(f"groups-{hash(tuple(present))}", [], folded=True),
+                **bound(f"groups@{hash(tuple(present))}", [], folded=True, among=present),
             )
             kinds = st.multiselect(
                 _("Kind"),
@@ -75,17 +77,16 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
                 format_func=places.__getitem__,
                 placeholder=_("All"),
                 select_all=False,
-                **bound("places", [], folded=True),
+                **bound("places", [], folded=True, among=places),
             )
             longest = max(int(index.lengths.max(initial=0)), 1)
             lengths = st.slider(
                 _("Length in characters"),
                 0,
                 longest,
-                **bound(f"lengths-{longest}", (0, longest), folded=True),
+                **bound(f"lengths@{longest}", (0, longest), folded=True, limits=(0, longest)),
             )
     rows = index.search(query, groups=groups, places=kinds, lengths=lengths, order=order)
-    pages = max(math.ceil(len(rows) / ROWS), 1)
     with st.container(horizontal=True, vertical_alignment="center"):
         filters = [
             *(names[group] for group in groups),
@@ -98,13 +99,9 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
             total=len(index.ids),
             filters=" · ".join(filters),
         )
-        page = (
-            st.pagination(pages, key=f"page-{hash((tokenizer.name, query, order, pages))}")
-            if pages > 1
-            else 1
-        )
+        page = pick_page(f"page@{len(rows)}", len(rows), ROWS)
     if len(rows):
-        show_entries(index, rows[(page - 1) * ROWS : page * ROWS].tolist())
+        show_entries(index, rows[page.start : page.stop].tolist())
     elif query.strip():
         pieces = tokenizer.encode(query, special_tokens=False).pieces
         say(

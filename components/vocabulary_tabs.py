@@ -57,10 +57,13 @@ def _chinese(tokenizer: Tokenizer) -> None:
 
 def overlap_tab(tokenizer: Tokenizer, index: Index) -> None:
     options = picker.labels(only_vocabularies=True)
-    if st.session_state.get("second") not in options:
-        st.session_state["second"] = "gpt2" if tokenizer.name != "gpt2" else "bert-base-uncased"
+    usual = "gpt2" if tokenizer.name != "gpt2" else "bert-base-uncased"
     name = st.selectbox(
-        _("Second vocabulary"), options, format_func=options.__getitem__, width=480, **bound("second", None)
+        _("Second vocabulary"),
+        options,
+        format_func=options.__getitem__,
+        width=480,
+        **bound("second", usual, among=options),
     )
     if (other := loader.load(name)) is None:
         return
@@ -78,9 +81,10 @@ def overlap_tab(tokenizer: Tokenizer, index: Index) -> None:
     )
     st.caption(_("Spaces and markers are left out, so `Ġtea`, `▁tea` and `##tea` are one text."))
 
-    def cell(texts: list[str]) -> str:
-        some = "  ".join(escaped(text[:10]) for text in texts[len(texts) // 8 :: len(texts) // 3 + 1])
-        return f"{len(texts):,}   {some}"
+    def cells(texts: list[str]) -> tuple[str, str]:
+        return f"{len(texts):,}", " / ".join(
+            escaped(text[:10]) for text in texts[len(texts) // 8 :: len(texts) // 3 + 1]
+        )
 
     names = group_names()
     groups = sorted(
@@ -88,8 +92,15 @@ def overlap_tab(tokenizer: Tokenizer, index: Index) -> None:
         key=lambda group: -sum(len(side.get(group, ())) for side in sides),
     )
     only = [_("Only in {name}").format(name=label) for label in labels.values()]
-    rows = [(names[group], *(cell(side.get(group, [])) for side in sides)) for group in groups]
-    show_table("overlap", [_("Script"), _("In both"), *only], rows, listing=True)
+    rows = [
+        (names[group], *(cell for side in sides for cell in cells(side.get(group, [])))) for group in groups
+    ]
+    show_table(
+        "overlap",
+        [_("Script"), *(heading for side in (_("In both"), *only) for heading in (side, _("For example")))],
+        rows,
+        listing=True,
+    )
 
 
 def special_tab(tokenizer: Tokenizer, index: Index) -> None:
@@ -116,9 +127,8 @@ def files_tab(tokenizer: Tokenizer, index: Index) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         made.downloads(tokenizer)
     for number, file in enumerate(remember("files", tokenizer, lambda: parts.files(tokenizer))):
-        with st.expander(
-            f"{literal(file.name)} · {file.size / 1e3:,.1f} kB · {_(file.purpose)}", expanded=not number
-        ):
+        size = f"{file.size / 1e3:,.1f} kB"
+        with st.expander(f"{literal(file.name)} · {size} · {_(file.purpose)}", expanded=not number):
             st.code(
                 printable(file.preview[:20_000]),
                 "json" if file.name.endswith(".json") else None,

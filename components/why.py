@@ -5,7 +5,7 @@ import streamlit as st
 from components import why_models
 from components.clickable import clickable
 from components.display import literal, render
-from components.state import choose_tab, remember
+from components.state import choose_tab, held, remember
 from tokenprism.encoding import Encoding
 from tokenprism.i18n import _
 from tokenprism.replay import focus
@@ -31,7 +31,7 @@ def why_this_split(encoding: Encoding, *, split_special_tokens: bool) -> None:
                 encoding,
                 lambda: Explanation(encoding, split_special_tokens=split_special_tokens),
             )
-            position: int = st.session_state.get("picked", -1)
+            position = held("picked", -1, limits=(0, len(encoding.ids)))
             position = position if position in range(len(encoding.ids)) else explanation.most_telling()
             position = min(max(position, encoding.body.start), encoding.body.stop - 1)
             word = remember("word", (explanation, position), lambda: explanation.word_at(position))

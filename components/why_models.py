@@ -5,6 +5,7 @@ import math
 import streamlit as st
 
 from components.display import render, say
+from components.pictures import picture_buttons
 from components.state import bound
 from components.stepper import stepper
 from tokenprism.i18n import _
@@ -67,7 +68,8 @@ def merges(trace: MergeTrace, *, in_bytes: bool) -> None:
         say(" ".join(sentences), **values)
         st.html(render("merge_tree.html", nodes=nodes, leaves=len(trace.symbols), step=step))
 
-    stepper(f"merges-{hash(tuple(trace.symbols))}-{last}", last, draw, label=_("Merges made"), start=last)
+    stepper(f"merges@{hash(tuple(trace.symbols))}-{last}", last, draw, label=_("Merges made"), start=last)
+    picture_buttons("merges", "[data-testid=merge-tree]", width="stretch")
 
 
 def _matches(trace: MatchTrace, model: Model) -> None:
@@ -125,13 +127,20 @@ def _lattice(trace: LatticeTrace, pieces: range) -> None:
     with right:
         table = st.container()
         with st.container(horizontal=True):
-            seed = st.number_input(_("Seed"), min_value=0, width=130, **bound("seed", 0))
+            seed = st.number_input(
+                _("Seed"), min_value=0, width=130, **bound("seed", 0, limits=(0, math.inf))
+            )
             about = _(
                 "Each split is drawn in proportion to its probability to this power. Lower gives more "
                 "variety."
             )
             sharpness = st.slider(
-                _("Sharpness (alpha)"), 0.0, 1.0, step=0.05, help=about, **bound("alpha", 0.2)
+                _("Sharpness (alpha)"),
+                0.0,
+                1.0,
+                step=0.05,
+                help=about,
+                **bound("alpha", 0.2, limits=(0.0, 1.0)),
             )
         drawn = with_chances(lattice.sample(_PATHS, seed=seed, sharpness=sharpness), sharpness)
         table.html(render("paths.html", title=_("Splits drawn at random"), paths=drawn))

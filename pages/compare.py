@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components import compare_panel, editor, examples, file_counts, links, picker, scores, shell, uploads
+from components import compare_panel, editor, examples, file_counts, picker, scores, shell, uploads
+from components.pictures import picture_buttons
 from components.state import open_tab
 from tokenprism.comparison import USUAL
 from tokenprism.i18n import _
@@ -25,7 +26,6 @@ with container:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         examples.example_buttons("compare", labelled=False)
         uploads.text_file_button()
-        links.share_button({"tokenizer": ",".join(names), "text": editor.current_text()})
     with st.container():
         if len(names) < 2:
             st.info(_("Pick at least two tokenizers to compare."))
@@ -33,4 +33,11 @@ with container:
             st.caption(point)
     encodings = compare_panel.live_rows(tokenizers, failures)
     if encodings and editor.current_text():
+        picture_buttons(
+            "comparison",
+            ".tp-panel .tp-counts",
+            ".tp-panel .tp-view",
+            ".tp-panel .tp-legend",
+            width="stretch",
+        )
         scores.show_scores(encodings, failures)

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from components import details, editor, links, picker, shell, token_panel, uploads, why
+from components import details, picker, shell, token_panel, uploads, why
 from components.examples import example_buttons
+from components.pictures import picture_buttons
 from components.state import open_tab
 from tokenprism.i18n import _
 
@@ -23,13 +24,14 @@ about, toolbar = st.columns([2, 3], vertical_alignment="center")
 with toolbar, st.container(horizontal=True, gap="xsmall"):
     options = token_panel.pick_options()
     uploads.text_file_button()
-    links.share_button({"tokenizer": name, "text": editor.current_text(), **options.link_parameters()})
 with about:
     tokenizer = picker.load_and_describe(name)
 
 if encoding := token_panel.live_tokens(tokenizer, options, on_pick=why.pick_token):
-    with st.container():
-        details.show_findings(encoding)
+    with st.container(horizontal=True):
+        with st.container():
+            details.show_findings(encoding)
+        picture_buttons("tokens", ".tp-panel .tp-view", ".tp-panel .tp-legend")
     tab, container = open_tab(
         "explore-tab",
         {

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import corpora, file_counts, links, picker, premium_map, shell
+from components import corpora, file_counts, picker, premium_map, shell
 from components.display import show_error
 from tokenprism import parallel
 from tokenprism.errors import TokenprismError
@@ -48,6 +48,4 @@ with right, st.container(border=True, key="cell"):
     premium_map.sentences(chosen.corpus, chosen.names, (base, language), tokenizers[name])
 
 if source == "built-in":
-    with about, st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.caption(_("Forty sentences of news, daily life and science, model-written and model-translated."))
-        links.share_button({"tokenizer": ",".join(names), "base": base, "language": language})
+    about.caption(_("Forty sentences of news, daily life and science, model-written and model-translated."))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import editor, links, loader, sentiment_steps, sentiment_tabs, shell
+from components import editor, loader, sentiment_steps, sentiment_tabs, shell
 from components.batch_inputs import lines_of
 from components.display import explained
 from components.examples import EXAMPLES, example_buttons
@@ -18,7 +18,6 @@ with left:
     name = sentiment_steps.pick_model()
 with right, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     example_buttons("sentiment", slot="sentiment")
-    links.share_button({"model": name, "text": opening})
 typed = editor.text_box("sentiment", opening, _("One text on each line"))
 
 with explained():

@@ -11,7 +11,7 @@ from tokenprism.i18n import LANGUAGES, po_path
 
 ROOT = Path(__file__).parent.parent
 FOLDERS = ("tokenprism", "components", "pages")
-TRANSLATED_FIELDS = {"label", "algorithm", "good_for", "ids", "point"}
+TRANSLATED_FIELDS = {"label", "algorithm", "good_for", "ids", "point", "question", "answer"}
 """The keys of a data file whose values are shown to the reader."""
 
 

@@ -1,13 +1,16 @@
 """Pages under Streamlit's own test runner, which has no JavaScript."""
 
+import re
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from components.parameters import PARAMETERS
 from components.shell import PAGES
 from tests.support import load
 from tokenprism.i18n import LANGUAGES
+from tokenprism.lessons import LESSONS
 
 APP = Path(__file__).parent.parent / "app.py"
 
@@ -36,6 +39,29 @@ def test_odd_text_in_a_link_breaks_no_page(page, text):
     assert not open_page(page.stem, text=text).exception
 
 
+@pytest.mark.parametrize("junk", ["-1", "nan", "9" * 30, "1,2,x"])
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_junk_in_every_link_parameter_breaks_no_page(page, junk):
+    query = dict.fromkeys([*PARAMETERS.values(), "tab", "messages", "table"], junk)
+    assert not open_page(page.stem, tokenizer="gpt2", **query).exception
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", LESSONS)
+def test_lesson_has_its_figures_filled_in(name, language):
+    app = open_page("lessons", lesson=name, lang=language)
+    said = [html.proto.body for html in app.get("html") if html.proto.body.startswith('<p class="tp-say">')]
+    assert not app.exception
+    assert len(said) >= 2
+    assert not any("{" in paragraph or "**" in paragraph for paragraph in said)
+
+
+def test_no_lesson_has_a_figure_typed_in():
+    for lesson in LESSONS.values():
+        # 0 and 1 are what a mask holds and what probabilities sum to.
+        assert not re.search(r"(?<![\w-])([2-9]|\d\d)", re.sub(r"\{.*?\}", "", lesson.answer)), lesson.name
+
+
 def test_layer_head_and_tab_do_not_run_the_model_again():
     from torch.nn.modules.module import register_module_forward_hook
 
@@ -51,8 +77,8 @@ def test_layer_head_and_tab_do_not_run_the_model_again():
         for tab in ("words", "vectors", "attention"):
             visit(tab)
         first_time = len(runs)
-        app.selectbox(key="layer-of-6-en").select(4).run()
-        app.selectbox(key="head-of-12-en").select(7).run()
+        app.selectbox(key="layer@6-en").select(4).run()
+        app.selectbox(key="head@12-en").select(7).run()
         for tab in ("mask", "words", "attention"):
             visit(tab)
     assert first_time > 0

@@ -1,4 +1,3 @@
-const PAUSE_MS = 250;
 const ROUTE = "_tokenprism/keystroke";
 
 /** Sends the first key at once, and then only the newest text while an answer is under way. */
@@ -53,7 +52,7 @@ class Channel {
     this.pause = setTimeout(() => {
       this.pageIsBehind = false;
       this.component.setTriggerValue("paused", true);
-    }, PAUSE_MS);
+    }, answer.pause);
   }
 
   close() {

@@ -32,7 +32,6 @@ class Editor {
   update(component) {
     const { data } = component;
     this.data = data;
-    document.documentElement.lang = data.language;
     this.root.className = `tp tp-editor tp-${data.layout}`;
     this.area.ariaLabel = data.words.label;
     this.area.placeholder = data.words.placeholder;

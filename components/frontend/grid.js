@@ -4,6 +4,7 @@ const TOKEN = 42;
 const EXTRA = 19;
 const GAP = 8;
 const MARGIN = 2;
+const MOST_IN_A_PICTURE = 2048;
 const MAP_COLOURS = ["#7c6cff", "#00a79b", "#e69f00", "#80808030"];
 
 function element(tag, className, ...children) {
@@ -18,6 +19,7 @@ class Grid {
     this.box = root.querySelector(".tp-grid");
     this.sheet = this.box.firstElementChild;
     this.map = root.querySelector(".tp-grid-map");
+    this.box.picture = () => this.picture();
     this.box.addEventListener("scroll", () => this.draw());
     new ResizeObserver(() => this.draw()).observe(this.box);
     const steer = (event) => event.buttons && this.#steer(event);
@@ -43,7 +45,26 @@ class Grid {
     this.draw();
   }
 
+  /** A copy with every cell, for a picture; or, of a batch too large for one, the part in sight. */
+  picture() {
+    const { box, data } = this;
+    const whole = data.width * data.rows.length <= MOST_IN_A_PICTURE;
+    const { left, right, top, bottom } = whole ? { left: 0, right: data.width, top: 0, bottom: data.rows.length } : this.#inSight();
+    const copy = box.cloneNode();
+    copy.append(element("div", "", ...this.#lines(left, right, top, bottom, false)));
+    copy.style.width = "max-content";
+    return copy;
+  }
+
   draw() {
+    const { left, right, top, bottom } = this.#inSight();
+    this.#frame();
+    if (this.drawn === String([left, right, top, bottom])) return;
+    this.drawn = String([left, right, top, bottom]);
+    this.sheet.replaceChildren(...this.#lines(left, right, top, bottom, true));
+  }
+
+  #inSight() {
     const { box, data, rowHeight } = this;
     const span = (start, size, step, count) => [
       Math.max(Math.floor(start / step) - MARGIN, 0),
@@ -51,13 +72,14 @@ class Grid {
     ];
     const [left, right] = span(box.scrollLeft, box.clientWidth, CELL, data.width);
     const [top, bottom] = span(box.scrollTop, box.clientHeight, rowHeight, data.rows.length);
-    this.#frame();
-    if (this.drawn === String([left, right, top, bottom])) return;
-    this.drawn = String([left, right, top, bottom]);
+    return { left, right, top, bottom };
+  }
 
+  #lines(left, right, top, bottom, inPlace) {
+    const { data, rowHeight } = this;
     const positions = Array.from({ length: Math.max(right - left, 0) }, (_, i) => left + i);
     const line = (className, side, cells) => {
-      if (cells.length) cells[0].style.marginLeft = `${left * CELL}px`;
+      if (inPlace && cells.length) cells[0].style.marginLeft = `${left * CELL}px`;
       return element("div", className, element("div", "tp-grid-side", ...side), ...cells);
     };
     const head = line("tp-grid-head", [data.words.position], positions.map((x) => element("div", "", x)));
@@ -65,10 +87,11 @@ class Grid {
       const side = [element("b", "", row.name), ...["input_ids", ...data.tensors].map((n) => element("code", "", n))];
       const cells = positions.filter((x) => x < row.ids.length).map((x) => this.#cell(row, x));
       const made = line("tp-grid-row", side, cells);
-      made.style.top = `${HEAD + (top + i) * rowHeight}px`;
+      if (inPlace) made.style.top = `${HEAD + (top + i) * rowHeight}px`;
+      else Object.assign(made.style, { position: "static", height: `${rowHeight}px` });
       return made;
     });
-    this.sheet.replaceChildren(head, ...rows);
+    return [head, ...rows];
   }
 
   #cell(row, x) {

@@ -20,9 +20,9 @@ def expect_count(page, text, name="gpt2"):
     expect(page.get_by_test_id("token-count")).to_have_text(f"{len(reference(name)(text, True)):,}")
 
 
-def download(page, label):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
+def download(within, label):
+    with getattr(within, "page", within).expect_download() as started:
+        within.get_by_role("button", name=label).click()
     return Path(started.value.path()).read_bytes()
 
 

@@ -18,7 +18,7 @@ VOCABULARY = "[PAD]\n[UNK]\n[CLS]\n[SEP]\nsecret\n##word\n茶\n".encode()
 
 
 def test_vocabulary_is_searched_a_page_at_a_time_and_has_its_other_tabs(visit):
-    page = visit("vocabulary")
+    page = visit("vocabulary", text="你好")
     rows = page.get_by_test_id("entries").locator("tbody tr")
     expect(rows).to_contain_text(["你好"])
     page.get_by_label("Text, piece or ID").fill("")

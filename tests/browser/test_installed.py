@@ -12,8 +12,10 @@ import pytest
 from playwright.sync_api import expect
 
 from components.shell import PAGES
-from scripts import harness
+from scripts import harness, messages
 from tests.browser.actions import expect_count
+from tests.support import load
+from tokenprism.i18n import LANGUAGES
 
 ROOT = Path(__file__).parents[2]
 
@@ -48,12 +50,17 @@ def test_git_url_gives_a_working_app(visit, repository, tmp_path):
         expect_count(visit(at=cold, text="Hi 爱", lang="zh-Hant"), "Hi 爱")
 
 
-def test_every_page_opens_by_deep_link_on_a_cold_server_from_the_wheel(visit, repository, tmp_path):
+def test_every_page_opens_in_each_language_on_a_cold_server_from_the_wheel(visit, repository, tmp_path):
+    load("o200k_base")  # Languages opens on OpenAI's encodings
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
     command = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
-    for listed in PAGES:
+    for number, listed in enumerate(PAGES):
         with harness.serve(command) as cold:
-            page = visit(listed.stem, at=cold)
-            expect(page.get_by_role("heading", level=1)).to_have_text(listed.title)
-            expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
-            expect(page.get_by_role("dialog")).to_have_count(0)
+            # Each language takes its turn at being the first request.
+            for code in [*LANGUAGES][number % 3 :] + [*LANGUAGES][: number % 3]:
+                page = visit(listed.stem, at=cold, lang=code)
+                title = listed.title if code == "en" else messages.read(code)[listed.title].string
+                expect(page.get_by_role("heading", level=1)).to_have_text(title)
+                for absent in ("stSidebarNav", "stDialog", "stException", "stAlertContentError", "failure"):
+                    expect(page.get_by_test_id(absent)).to_have_count(0)
+                page.goto("about:blank")

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tokenprism import launcher, settings
-from tokenprism.cli import build, compare, count, tokens
+from tokenprism.cli import build, compare, count, download, tokens
 from tokenprism.errors import TokenprismError
 from tokenprism.readable import printable
 
@@ -66,6 +66,7 @@ cli.command()(compare.compare)
 cli.command()(count.count)
 cli.command()(build.train)
 cli.command()(build.convert)
+cli.command()(download.download)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Options and input that the commands share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -35,13 +35,17 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
-def load_with_progress(name: str, pattern: str | None = None) -> Tokenizer:
+@contextmanager
+def download_bar() -> Iterator[Callable[[str, int, int | None], None]]:
     with progress_bar() as bar:
         task = bar.add_task("", visible=False)
+        yield lambda filename, done, total: bar.update(
+            task, description=filename, completed=done, total=total, visible=True
+        )
 
-        def show(filename: str, done: int, total: int | None) -> None:
-            bar.update(task, description=filename, completed=done, total=total, visible=True)
 
+def load_with_progress(name: str, pattern: str | None = None) -> Tokenizer:
+    with download_bar() as show:
         return load(name, pattern=pattern, trust_remote_code=settings.trusts(name), progress=show)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 LONGEST_PIECE = 8
+SEED_PIECES = 400
 _ESTIMATES_A_ROUND = 2
 # Added to every piece's count, so that a character which no word needs today stays usable.
 _SMOOTHING = 0.01

@@ -1,0 +1,47 @@
+"""Lessons: a short course, on the real views."""
+
+import streamlit as st
+
+from components import shell
+from components.display import explained, say
+from components.lesson_views import show_view
+from components.state import bound
+from tokenprism.i18n import _
+from tokenprism.lessons import LESSONS
+
+shell.enter()
+shell.heading(_("Lessons"), _("Ten short answers, for someone who has never heard of a token."))
+
+names = list(LESSONS)
+titles = {name: f"{number} · {_(LESSONS[name].question)}" for number, name in enumerate(names, 1)}
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-steps"):
+    name = st.selectbox(
+        _("Lesson"),
+        titles,
+        format_func=titles.__getitem__,
+        filter_mode=None,
+        label_visibility="collapsed",
+        **bound("lesson", names[0], among=names),
+    )
+    at = names.index(name)
+    for label, other in ((_("Previous lesson"), at - 1), (_("Next lesson"), at + 1)):
+        st.button(
+            label,
+            type="primary" if other > at else "secondary",
+            disabled=other not in range(len(names)),
+            on_click=lambda other=other: st.session_state.update(lesson=names[other % len(names)]),
+        )
+
+lesson, figures = LESSONS[name], None
+st.header(_(lesson.question), anchor=False)
+words = st.container(key="lesson-words")
+with st.container(border=True, key="lesson-view"), explained():
+    figures = show_view(lesson)
+if figures:
+    with words:
+        for paragraph in _(lesson.answer).split("\n\n"):
+            say(paragraph, **figures)
+
+page = next(page for page in shell.PAGES if page.stem == lesson.page)
+label = _("Try it yourself on {page}").format(page=_(page.title))
+st.page_link(page.file, label=label, icon=":material/arrow_forward:", query_params=lesson.parameters())
