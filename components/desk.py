@@ -8,12 +8,14 @@ The browser owns the text while the visitor types. The server replaces it only b
 `revision`, and ignores messages written before that.
 """
 
+import asyncio
 import json
 import math
 import secrets
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from typing import Any
 from weakref import WeakValueDictionary
@@ -29,6 +31,8 @@ from tokenprism.tokenizer import MAX_CHARACTERS
 # JSON writes a character in at most six bytes.
 _MOST_BYTES = 6 * MAX_CHARACTERS + 1_000
 _SHORTEST_PAUSE_MS = 250
+_LONGEST_IN_TURN = 4_000
+_in_turn = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
@@ -175,7 +179,11 @@ async def _keystroke(request: requests.Request) -> responses.Response:
         message = Message(**json.loads(body))
     except (ValueError, TypeError, RecursionError, requests.ClientDisconnect):
         return responses.Response(status_code=400)
-    answer = await run_in_threadpool(desk.reply, message)
+    # Short texts take turns: threads that share Python's lock only slow each other. A long one steps aside.
+    if max(len(message.text), len(desk.text)) <= _LONGEST_IN_TURN:
+        answer = await asyncio.wrap_future(_in_turn.submit(desk.reply, message))
+    else:
+        answer = await run_in_threadpool(desk.reply, message)
     return responses.Response(json.dumps(answer), media_type="application/json")
 
 

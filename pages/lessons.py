@@ -34,14 +34,16 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", ke
 
 lesson, figures = LESSONS[name], None
 st.header(_(lesson.question), anchor=False)
-words = st.container(key="lesson-words")
-with st.container(border=True, key="lesson-view"), explained():
+words, view = st.container(key="lesson-words"), st.container(border=True, key="lesson-view")
+
+# Drawn before the view, which may load a model, so that it is never the last lesson's link.
+page = next(page for page in shell.PAGES if page.stem == lesson.page)
+label = _("Try it yourself on {page}").format(page=_(page.title))
+st.page_link(page.file, label=label, icon=":material/arrow_forward:", query_params=lesson.parameters())
+
+with view, explained():
     figures = show_view(lesson)
 if figures:
     with words:
         for paragraph in _(lesson.answer).split("\n\n"):
             say(paragraph, **figures)
-
-page = next(page for page in shell.PAGES if page.stem == lesson.page)
-label = _("Try it yourself on {page}").format(page=_(page.title))
-st.page_link(page.file, label=label, icon=":material/arrow_forward:", query_params=lesson.parameters())

@@ -15,7 +15,7 @@ SHOWN_FIRST = {
     *("button", "caption", "checkbox", "download_button", "error", "expander", "file_uploader", "header"),
     *("info", "markdown", "metric", "multiselect", "number_input", "pills", "popover", "radio", "selectbox"),
     *("segmented_control", "select_slider", "slider", "spinner", "subheader", "success", "text_area"),
-    *("text_input", "title", "toggle", "warning", "write", "heading", "note", "say"),
+    *("text_input", "title", "toggle", "warning", "write", "heading", "say"),
     *("TokenprismError", "NetworkError", "NotFoundError", "GatedError", "library_failure"),
 }
 SHOWN_KEYWORDS = {"help", "label", "title", "placeholder", "alt"}

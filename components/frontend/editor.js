@@ -25,7 +25,10 @@ class Editor {
       if (target.name === "copy") this.#copy(target.dataset.copy);
       if (target.closest(".tp-chip, .tp-ids")) this.#pick();
     });
-    panel.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches(".tp-view") && this.#pick());
+    panel.addEventListener(
+      "keydown",
+      ({ key, target }) => key === "Enter" && target.matches(".tp-view") && this.#pick(),
+    );
     panel.addEventListener("change", ({ target }) => target.value && this.#page(target.value));
   }
 

@@ -49,7 +49,9 @@ class Grid {
   picture() {
     const { box, data } = this;
     const whole = data.width * data.rows.length <= MOST_IN_A_PICTURE;
-    const { left, right, top, bottom } = whole ? { left: 0, right: data.width, top: 0, bottom: data.rows.length } : this.#inSight();
+    const { left, right, top, bottom } = whole
+      ? { left: 0, right: data.width, top: 0, bottom: data.rows.length }
+      : this.#inSight();
     const copy = box.cloneNode();
     copy.append(element("div", "", ...this.#lines(left, right, top, bottom, false)));
     copy.style.width = "max-content";
@@ -82,9 +84,16 @@ class Grid {
       if (inPlace && cells.length) cells[0].style.marginLeft = `${left * CELL}px`;
       return element("div", className, element("div", "tp-grid-side", ...side), ...cells);
     };
-    const head = line("tp-grid-head", [data.words.position], positions.map((x) => element("div", "", x)));
+    const head = line(
+      "tp-grid-head",
+      [data.words.position],
+      positions.map((x) => element("div", "", x)),
+    );
     const rows = data.rows.slice(top, bottom).map((row, i) => {
-      const side = [element("b", "", row.name), ...["input_ids", ...data.tensors].map((n) => element("code", "", n))];
+      const side = [
+        element("b", "", row.name),
+        ...["input_ids", ...data.tensors].map((n) => element("code", "", n)),
+      ];
       const cells = positions.filter((x) => x < row.ids.length).map((x) => this.#cell(row, x));
       const made = line("tp-grid-row", side, cells);
       if (inPlace) made.style.top = `${HEAD + (top + i) * rowHeight}px`;

@@ -8,7 +8,8 @@ function stage(host, selectors) {
   copy.append(...parts.map((part) => part.picture?.() ?? part.cloneNode(true)));
   for (const lit of copy.querySelectorAll(".tp-lit, .tp-caret")) lit.classList.remove("tp-lit", "tp-caret");
   for (const cell of copy.querySelectorAll("[data-details]")) cell.title = cell.dataset.details;
-  for (const part of copy.children) Object.assign(part.style, { maxHeight: "none", overflow: "visible", zoom: 1 });
+  for (const part of copy.children)
+    Object.assign(part.style, { maxHeight: "none", overflow: "visible", zoom: 1 });
   const page = getComputedStyle(document.querySelector("[data-testid=stApp]"));
   const flows = parts.some((part) => part.matches(".tp-view"));
   Object.assign(copy.style, {
@@ -29,7 +30,11 @@ function asHtml(copy, name) {
   page.documentElement.lang = document.documentElement.lang;
   page.head.prepend(page.createElement("meta"));
   page.head.firstChild.setAttribute("charset", "utf-8");
-  page.head.append([...document.querySelectorAll("style")].find((style) => style.textContent.includes(".tp-chip")).cloneNode(true));
+  page.head.append(
+    [...document.querySelectorAll("style")]
+      .find((style) => style.textContent.includes(".tp-chip"))
+      .cloneNode(true),
+  );
   Object.assign(page.body.style, { margin: 0, background: copy.style.background, fontFamily: SANS });
   page.body.appendChild(copy.cloneNode(true)).style.position = "static";
   return new Blob(["<!doctype html>\n", page.documentElement.outerHTML], { type: "text/html" });

@@ -5,7 +5,8 @@ function reveal(element, box) {
   const inner = element.getBoundingClientRect();
   const outer = box.getBoundingClientRect();
   if (inner.top < outer.top) box.scrollTop -= outer.top - inner.top + 4;
-  else if (inner.bottom > outer.bottom) box.scrollTop += Math.min(inner.bottom - outer.bottom + 4, inner.top - outer.top);
+  else if (inner.bottom > outer.bottom)
+    box.scrollTop += Math.min(inner.bottom - outer.bottom + 4, inner.top - outer.top);
 }
 
 /** Lights the token under the pointer or the keyboard in the view, the ID list and the source. */

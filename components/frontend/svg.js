@@ -1,4 +1,5 @@
-const SANS = "'Source Sans 3', 'Source Sans Pro', 'Segoe UI', Helvetica, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif";
+const SANS =
+  "'Source Sans 3', 'Source Sans Pro', 'Segoe UI', Helvetica, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif";
 const MONO = "'Source Code Pro', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 const DASHES = { dashed: "4 3", dotted: "1.5 2" };
 
@@ -10,10 +11,18 @@ class Drawing {
     this.colours = new Map();
     const [width, height] = [Math.ceil(this.origin.width), Math.ceil(this.origin.height)];
     this.svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-    for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` })) this.svg.setAttribute(name, value);
+    for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` }))
+      this.svg.setAttribute(name, value);
     const defs = this.#add("defs", {});
-    for (const [id, stroke] of [["red", "#e5322d"], ["grey", "#808080"]]) {
-      const pattern = this.#add("pattern", { id, width: 8, height: 8, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" }, defs);
+    for (const [id, stroke] of [
+      ["red", "#e5322d"],
+      ["grey", "#808080"],
+    ]) {
+      const pattern = this.#add(
+        "pattern",
+        { id, width: 8, height: 8, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
+        defs,
+      );
       this.#add("rect", { width: 4, height: 8, fill: stroke, "fill-opacity": 0.22 }, pattern);
     }
     this.#walk(root);
@@ -55,26 +64,38 @@ class Drawing {
     const rx = Math.min(parseFloat(style.borderTopLeftRadius), parseFloat(style.borderTopRightRadius));
     const [box, fill] = [{ x, y, width, height, rx }, this.#paint("fill", style.backgroundColor)];
     if (fill["fill-opacity"]) this.#add("rect", { ...box, ...fill });
-    if (style.backgroundImage !== "none") this.#add("rect", { ...box, fill: `url(#${style.backgroundImage.includes("229") ? "red" : "grey"})` });
+    if (style.backgroundImage !== "none")
+      this.#add("rect", { ...box, fill: `url(#${style.backgroundImage.includes("229") ? "red" : "grey"})` });
     const outlined = style.outlineStyle !== "none";
     if (outlined || (parseFloat(style.borderLeftWidth) && parseFloat(style.borderRightWidth))) {
       const stroke = this.#paint("stroke", outlined ? style.outlineColor : style.borderLeftColor);
-      this.#add("rect", { ...box, fill: "none", ...stroke, "stroke-width": style.outlineStyle === "double" ? 2.5 : 1.2, "stroke-dasharray": DASHES[style.outlineStyle] });
+      this.#add("rect", {
+        ...box,
+        fill: "none",
+        ...stroke,
+        "stroke-width": style.outlineStyle === "double" ? 2.5 : 1.2,
+        "stroke-dasharray": DASHES[style.outlineStyle],
+      });
     }
-    const rule = (x1, y1, x2, y2, opacity) => this.#add("line", { x1, y1, x2, y2, ...this.#paint("stroke", style.color), "stroke-opacity": opacity });
+    const rule = (x1, y1, x2, y2, opacity) =>
+      this.#add("line", { x1, y1, x2, y2, ...this.#paint("stroke", style.color), "stroke-opacity": opacity });
     if (element.matches(".tp-cells")) rule(x, y, x + width, y, 0.2);
     if (element.matches(".tp-cell + .tp-cell")) {
       const edge = style.boxShadow.includes("-1px") ? x : x + width;
       rule(edge, y, edge, y + height, 0.45);
     }
-    if (element.matches(".tp-role-1 > .tp-grid-token")) rule(x + 3, y + height - 1, x + width - 3, y + height - 1, 0.8);
+    if (element.matches(".tp-role-1 > .tp-grid-token"))
+      rule(x + 3, y + height - 1, x + width - 3, y + height - 1, 0.8);
   }
 
   #text(node, style) {
     const parent = node.parentElement;
-    const clip = (parent.closest(".tp-labels, .tp-grid-token bdi") ?? parent.closest(".tp-picture")).getBoundingClientRect();
+    const clip = (
+      parent.closest(".tp-labels, .tp-grid-token bdi") ?? parent.closest(".tp-picture")
+    ).getBoundingClientRect();
     const size = parseFloat(style.fontSize);
-    const decorated = parent.closest(".tp-rewritten > .tp-source, .tp-dropped > .tp-source, .tp-column > i") ?? parent;
+    const decorated =
+      parent.closest(".tp-rewritten > .tp-source, .tp-dropped > .tp-source, .tp-column > i") ?? parent;
     for (const { text, left, right, top, bottom } of lines(node, clip)) {
       const made = this.#add("text", {
         x: left - this.origin.left,
@@ -111,7 +132,11 @@ function lines(node, clip) {
     const last = found.at(-1);
     if (right > clip.right + 1) continue;
     if (last && Math.abs(top - last.top) < (bottom - top) / 2) {
-      Object.assign(last, { text: last.text + spaces + segment, left: Math.min(last.left, left), right: Math.max(last.right, right) });
+      Object.assign(last, {
+        text: last.text + spaces + segment,
+        left: Math.min(last.left, left),
+        right: Math.max(last.right, right),
+      });
     } else {
       found.push({ text: segment, left, right, top, bottom });
     }

@@ -142,6 +142,7 @@ def test_after_download_every_lesson_and_its_page_work_with_the_network_off(visi
         for lesson in LESSONS.values():
             expect(page.get_by_role("heading", level=2)).to_have_text(lesson.question)
             expect(page.locator(".st-key-lesson-words .tp-say")).to_have_count(2, timeout=60_000)
+            settle(page)
             page.get_by_role("link", name="Try it yourself").click()
             expect(page.get_by_role("heading", level=1)).to_have_text(lesson.page.title())
             if lesson.texts:

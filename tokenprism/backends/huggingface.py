@@ -26,6 +26,7 @@ _READABLE_FILES = (
     *("tokenizer.json", "vocab.txt", "vocab.json", "merges.txt", "added_tokens.json"),
     *("tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja", "config.json"),
 )
+_LONG_TEXT = 5_000
 _FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 
 
@@ -144,10 +145,11 @@ class HuggingFaceTokenizer(Tokenizer):
         )
 
     def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding:
-        # Unlike `encode`, the batch call lets other threads run meanwhile.
-        (raw,) = self._variant(split_special_tokens, True).encode_batch(
-            [text], add_special_tokens=special_tokens
-        )
+        variant = self._variant(split_special_tokens, True)
+        if len(text) < _LONG_TEXT:
+            raw = variant.encode(text, add_special_tokens=special_tokens)
+        else:  # the batch call lets other threads run meanwhile, but waking its pool has a cost
+            (raw,) = variant.encode_batch([text], add_special_tokens=special_tokens)
         ids = raw.ids
 
         @cache
