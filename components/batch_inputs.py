@@ -8,10 +8,12 @@ from typing import Any
 import streamlit as st
 
 from components import editor, uploads
+from components.choices import segments, select
+from components.editor import lines_of
 from components.state import bound
 from tokenprism.errors import TokenprismError
 from tokenprism.files.table import empty
-from tokenprism.i18n import N_, _
+from tokenprism.i18n import _
 from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 MOST_TEXTS = 64
@@ -25,25 +27,9 @@ class Texts:
     second: list[str] | None
 
 
-def lines_of(text: str, most: int) -> list[str]:
-    """The lines that are not blank."""
-    lines = [line for line in text.replace("\r\n", "\n").split("\n") if line.strip()]
-    if len(lines) > most:
-        template = N_("There are {count:,} lines, and this page takes {most}. Remove some.")
-        raise TokenprismError(template, count=len(lines), most=most)
-    return lines
-
-
 def pick_source() -> str:
     names = {"texts": _("Texts"), "pairs": _("Pairs"), "file": _("From a file")}
-    source = st.segmented_control(
-        _("Input"),
-        names,
-        format_func=names.__getitem__,
-        required=True,
-        **bound("batch-source", "texts", among=names),
-    )
-    return source or "texts"
+    return segments(_("Input"), names, "batch-source", "texts")
 
 
 def read_texts(source: str) -> Texts | None:
@@ -94,20 +80,8 @@ def pick_options() -> dict[str, Any]:
         "only_second": _("Only the second text"),
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        padding = st.selectbox(
-            _("Padding"),
-            paddings,
-            format_func=paddings.__getitem__,
-            width=170,
-            **bound("padding", "longest", among=paddings),
-        )
-        truncation = st.selectbox(
-            _("Truncation"),
-            truncations,
-            format_func=truncations.__getitem__,
-            width=200,
-            **bound("truncation", "do_not_truncate", among=truncations),
-        )
+        padding = select(_("Padding"), paddings, "padding", "longest", width=170)
+        truncation = select(_("Truncation"), truncations, "truncation", "do_not_truncate", width=200)
         pads, cuts = padding != "do_not_pad", truncation != "do_not_truncate"
         limited = cuts or padding == "max_length"
         limit = st.number_input(
@@ -128,15 +102,7 @@ def _rare_options(pads: bool, cuts: bool) -> dict[str, Any]:
     sides = {"right": _("Right"), "left": _("Left")}
 
     def side(label: str, slot: str, enabled: bool) -> str:
-        chosen = st.segmented_control(
-            label,
-            sides,
-            format_func=sides.__getitem__,
-            required=True,
-            disabled=not enabled,
-            **bound(slot, "right", folded=True, among=sides),
-        )
-        return str(chosen)
+        return segments(label, sides, slot, "right", disabled=not enabled, folded=True)
 
     left, right = st.columns(2)
     with left:

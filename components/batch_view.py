@@ -8,6 +8,7 @@ from components import picker
 from components.batch_grid import show_grid
 from components.batch_inputs import Texts
 from components.display import literal, render, say, show_code
+from components.loader import read_conventions
 from components.state import bound, open_tab, remember
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_, _
@@ -18,13 +19,6 @@ from tokenprism.view.render import percent
 
 MOST_DRAWN = 131_072
 _MOST_CUT_ROWS = 128
-
-
-def read_conventions(tokenizer: Tokenizer) -> None:
-    """The first read imports transformers, which takes seconds."""
-    if tokenizer.has_model_inputs:
-        with st.spinner(_("Reading the model's settings…")):
-            _conventions = tokenizer.conventions
 
 
 def show_batch(tokenizer: Tokenizer, texts: Texts, options: dict[str, Any]) -> None:

@@ -4,8 +4,9 @@ import streamlit as st
 
 from components import editor, made, picker, shelf
 from components.batch_grid import show_grid
-from components.batch_inputs import lines_of
+from components.choices import select
 from components.display import render, say
+from components.editor import lines_of
 from components.state import bound, remember
 from tokenprism import catalog
 from tokenprism.backends.sentencepiece import SentencePieceTokenizer
@@ -91,13 +92,7 @@ def convert_tab() -> None:
     if not models:
         return
     labels = {name: picker.label(name) for name in models}
-    name = st.selectbox(
-        _("Model"),
-        labels,
-        format_func=labels.__getitem__,
-        width=360,
-        **bound(f"convert-{hash(tuple(models))}", models[-1]),
-    )
+    name = select(_("Model"), labels, f"convert-{hash(tuple(models))}", models[-1], width=360)
     native = shelf.held()[name]
     with st.spinner(_("Reading the vocabulary…")):
         fast = remember("fast", native, lambda: converting.as_fast(native))

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from components import made, shelf, uploads
+from components.choices import segments, select
 from components.state import bound, remember
 from tokenprism import parallel
 from tokenprism.building import training
@@ -45,13 +46,7 @@ def train_tab() -> None:
         Algorithm.SENTENCEPIECE_BPE: "SentencePiece · BPE",
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        algorithm = st.selectbox(
-            _("Algorithm"),
-            names,
-            format_func=names.__getitem__,
-            width=240,
-            **bound("algorithm", Algorithm.BPE, among=names),
-        )
+        algorithm = select(_("Algorithm"), names, "algorithm", Algorithm.BPE, width=240)
         size = st.number_input(
             _("Vocabulary size"),
             8,
@@ -108,13 +103,7 @@ def _await(run: _Run) -> None:
 
 def _corpus() -> list[str]:
     names = {"en-zh": _("English and Chinese"), "all": _("18 languages"), "file": _("From a file")}
-    source = st.segmented_control(
-        _("Corpus"),
-        names,
-        format_func=names.__getitem__,
-        required=True,
-        **bound("training-corpus", "en-zh", among=names),
-    )
+    source = segments(_("Corpus"), names, "training-corpus", "en-zh")
     if source != "file":
         st.caption(_("Forty sentences of news, daily life and science, model-written and model-translated."))
         codes = ("en", "zh-Hans") if source == "en-zh" else parallel.BUILT_IN

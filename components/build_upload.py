@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import made, shelf, uploads
-from components.state import bound
+from components.choices import select
 from tokenprism.i18n import _
 from tokenprism.sources.bare_files import PATTERNS
 from tokenprism.sources.bundle import open_files
@@ -25,22 +25,10 @@ def upload_tab() -> None:
             "A rank file does not say how text is cut into chunks. Its length gives away the well-known "
             "ones; others get cl100k."
         )
-        pattern = st.selectbox(
-            _("Split pattern of a rank file"),
-            patterns,
-            format_func=patterns.__getitem__,
-            help=about,
-            **bound("pattern", _DETECT, among=patterns),
-        )
+        pattern = select(_("Split pattern of a rank file"), patterns, "pattern", _DETECT, help=about)
         cases = {_DETECT: _("Detect"), "lower": _("Remove"), "keep": _("Keep")}
         about = _("A bare `vocab.txt` does not say. They are removed if the vocabulary has hardly any.")
-        case = st.selectbox(
-            _("Capitals, for a `vocab.txt`"),
-            cases,
-            format_func=cases.__getitem__,
-            help=about,
-            **bound("case", _DETECT, among=cases),
-        )
+        case = select(_("Capitals, for a `vocab.txt`"), cases, "case", _DETECT, help=about)
     if not files:
         st.caption(
             _("Files are told apart by what is in them. They are yours alone, and no code in them is run.")

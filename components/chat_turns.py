@@ -7,8 +7,8 @@ from functools import partial
 import streamlit as st
 
 from components import editor, links
+from components.choices import select
 from components.display import show_error
-from components.state import bound
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
 from tokenprism.inputs.messages import MOST_TURNS, Message, read_messages
@@ -60,14 +60,14 @@ def _edit(slot: str, message: Message, number: int, *, only: bool) -> Message:
     roles = {"system": _("system"), "user": _("user"), "assistant": _("assistant")}
     roles.setdefault(message["role"], message["role"])
     with st.container(horizontal=True, wrap=False, gap="xsmall", key=f"row-{slot}"):
-        role = st.selectbox(
+        role = select(
             _("Role of turn {number}").format(number=number),
             roles,
-            format_func=roles.__getitem__,
+            f"role-{slot}",
+            message["role"],
             label_visibility="collapsed",
             filter_mode=None,
             width=118,
-            **bound(f"role-{slot}", message["role"]),
         )
         label = _("Text of turn {number}").format(number=number)
         content = editor.text_box(slot, message["content"], label, show_label=False)

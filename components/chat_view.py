@@ -3,8 +3,8 @@
 import streamlit as st
 
 from components import picker
-from components.batch_view import read_conventions
 from components.display import literal, render, say, show_code, show_error
+from components.loader import read_conventions
 from components.pictures import picture_buttons
 from components.state import bound, open_tab, pick_page, remember
 from tokenprism.catalog import CATALOG

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from components import links, uploads
+from components.choices import segments, select
 from components.display import literal, show_error
 from components.state import bound, remember
 from tokenprism import parallel
@@ -27,14 +28,7 @@ class Chosen:
 
 def pick_source() -> str:
     names = {"built-in": _("Built in"), "typed": _("Type your own"), "files": _("From files")}
-    source = st.segmented_control(
-        _("Sentences"),
-        names,
-        format_func=names.__getitem__,
-        required=True,
-        **bound("corpus", "built-in", among=names),
-    )
-    return source or "built-in"
+    return segments(_("Sentences"), names, "corpus", "built-in")
 
 
 def load(source: str) -> Chosen | None:
@@ -51,13 +45,7 @@ def load(source: str) -> Chosen | None:
 
 
 def pick_base(chosen: Chosen) -> str:
-    base = st.selectbox(
-        _("Base language"),
-        chosen.names,
-        format_func=chosen.names.__getitem__,
-        **bound("base", parallel.usual_base(chosen.corpus), among=chosen.names),
-    )
-    return str(base)
+    return select(_("Base language"), chosen.names, "base", parallel.usual_base(chosen.corpus))
 
 
 def _typed() -> Corpus:

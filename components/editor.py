@@ -9,7 +9,8 @@ from components import links
 from components.desk import Desk, Draw, Message, Panel
 from components.display import component, render
 from components.parameters import parameter_of
-from tokenprism.i18n import _
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import N_, _
 from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 OPENING_TEXT = "Tokenizers cut 今天天气很好 into surprisingly small pieces."
@@ -49,6 +50,15 @@ def text_box(slot: str, opening: str, label: str, *, show_label: bool = True) ->
             st.html(Markup('<p class="tp-label">{}</p>').format(label))
         _mount(desk, slot, lambda request: Panel(""), "alone", label)
     return desk.text
+
+
+def lines_of(text: str, most: int) -> list[str]:
+    """The lines that are not blank."""
+    lines = [line for line in text.replace("\r\n", "\n").split("\n") if line.strip()]
+    if len(lines) > most:
+        template = N_("There are {count:,} lines, and this page takes {most}. Remove some.")
+        raise TokenprismError(template, count=len(lines), most=most)
+    return lines
 
 
 def _mount(

@@ -8,8 +8,8 @@ import streamlit as st
 
 from components import chat_view, loader, merge_lesson, picker, sentiment_steps
 from components.batch_grid import show_grid
-from components.batch_view import read_conventions
 from components.display import render
+from components.loader import read_conventions
 from components.pictures import picture_buttons
 from components.state import remember
 from components.stepper import stepper

@@ -1,5 +1,6 @@
 """Load tokenizers and models in the background, once for all visitors, and show how it goes."""
 
+import gc
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
@@ -36,6 +37,7 @@ class _Job(Generic[T]):
             self.result.set_result(load(name, self._hear))
         except BaseException as error:
             self.result.set_exception(error)
+        gc.collect()  # frees whatever this one pushed out of the cache
 
     def _hear(self, filename: str, done: int, total: int | None) -> None:
         self.download = (filename, done, total)
@@ -76,6 +78,13 @@ def explain(failures: Mapping[str, TokenprismError]) -> None:
         else:
             show_error(error)
     remedy(failures)
+
+
+def read_conventions(tokenizer: Tokenizer) -> None:
+    """The first read imports transformers, which takes seconds."""
+    if tokenizer.has_model_inputs:
+        with st.spinner(_("Reading the model's settings…")):
+            _conventions = tokenizer.conventions
 
 
 def load_all(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, TokenprismError]]:

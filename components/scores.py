@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from components import charts, picker
+from components.choices import segments, select
 from components.compare_panel import Failures, failure_rows
 from components.display import render
-from components.state import bound, remember
+from components.state import remember
 from tokenprism import comparison
 from tokenprism.counting import Total, fewest
 from tokenprism.encoding import Encoding
@@ -35,23 +36,11 @@ def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
     table = st.container()
     left, right = st.columns([3, 2], gap="large")
     with left:
-        measure = st.segmented_control(
-            _("Chart"),
-            measures,
-            format_func=measures.__getitem__,
-            required=True,
-            wrap=True,
-            **bound("measure", "tokens", among=measures),
-        )
-        total_bars(totals, [getattr(score, measure or "tokens") or 0 for score in scores])
+        measure = segments(_("Chart"), measures, "measure", "tokens", wrap=True)
+        total_bars(totals, [getattr(score, measure) or 0 for score in scores])
     with right:
         labels = {name: picker.label(name) for name in names}
-        reference = st.selectbox(
-            _("Compare the cuts with"),
-            names,
-            format_func=labels.__getitem__,
-            **bound("reference", names[0], among=names),
-        )
+        reference = select(_("Compare the cuts with"), labels, "reference", names[0])
         st.caption(
             _(
                 "Shared cuts are those that both tokenizers make, out of those that either makes. A split "

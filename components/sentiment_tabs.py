@@ -1,27 +1,23 @@
-"""Sentiment's experiments. Each keeps its runs, so that moving between them runs nothing again."""
+"""Inside the model, for one text. Each view keeps its runs for the next visit to its tab."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
 
-from components import charts, editor
+from components import charts
+from components.choices import select
 from components.display import literal, render, say
-from components.sentiment_steps import MOST_TEXTS
 from components.state import bound, remember
-from tokenprism.errors import TokenprismError
-from tokenprism.i18n import N_, _
+from tokenprism.i18n import _
 from tokenprism.inputs.batching import Batch
 from tokenprism.models import embeddings, experiments
 from tokenprism.models.classifier import Classifier, Prediction
-from tokenprism.models.experiments import LONGEST_INSPECTED, Padded
-from tokenprism.pasted import read_ids
+from tokenprism.models.experiments import LONGEST_INSPECTED
 from tokenprism.readable import escaped
 from tokenprism.view.layout import Mark
 from tokenprism.view.render import percent, token_view
 
-_MOST_PADS = 64
-_RAW_ROWS = "[[200, 200, 200], [200, 200, {pad}]]"
 _WEIGHTS = [
     [0, "rgba(124,108,255,0)"],
     [1e-9, "rgba(124,108,255,0.14)"],
@@ -29,61 +25,6 @@ _WEIGHTS = [
     [1, "#e8609a"],
 ]
 _SIGNED = [[0, "#1e8cff"], [0.5, "rgba(128,128,128,0.05)"], [1, "#f07814"]]
-
-
-def mask_experiment(classifier: Classifier, texts: Sequence[str], made: Batch) -> None:
-    st.caption(
-        _(
-            "Padding should change nothing. Without the mask, the model reads it as part of the text. "
-            "Drift is how far a logit moves."
-        )
-    )
-    left, right = st.columns([3, 2], vertical_alignment="bottom", gap="large")
-    with right:
-        raw = st.toggle(_("Enter rows of IDs instead"), **bound("raw-ids", False))
-    with left:
-        label = _("Further pad tokens") if raw else _("Pad tokens")
-        pads = st.slider(
-            label,
-            0,
-            _MOST_PADS,
-            **(
-                bound("raw-pads", 0, limits=(0, _MOST_PADS))
-                if raw
-                else bound("pads", 16, limits=(0, _MOST_PADS))
-            ),
-        )
-    if raw:
-        typed = _typed_rows(classifier)
-        rows = [experiments.strip_padding(classifier, ids) for ids in typed]
-        names, amounts = list(map(str, typed)), [max(map(len, typed)) - len(ids) + pads for ids in rows]
-    else:
-        rows, names, amounts = experiments.unpadded(made), list(texts), [pads] * len(texts)
-    runs: dict[tuple[int, int], Padded] = remember(f"mask-{raw}", (classifier, rows), dict)
-
-    def run(row: int, amount: int) -> Padded:
-        if (row, amount) not in runs:
-            runs[row, amount] = experiments.pad_and_run(classifier, rows[row], amount)
-        return runs[row, amount]
-
-    with st.spinner(_("Running the model…")):
-        results = [(name, run(row, 0), run(row, amounts[row])) for row, name in enumerate(names)]
-    st.html(render("mask_table.html", rows=results, names=classifier.labels, pad=classifier.pad_token))
-
-
-def _typed_rows(classifier: Classifier) -> list[list[int]]:
-    pasted = editor.text_box("raw-rows", _RAW_ROWS.format(pad=classifier.pad_id), _("Rows of IDs"))
-    st.caption(
-        _("ID {id} at the end of a row counts as padding, and short rows are padded to the longest.").format(
-            id=classifier.pad_id
-        )
-    )
-    rows = read_ids(pasted if "[" in pasted else "".join(f"[{line}]" for line in pasted.splitlines()))
-    if not rows or len(rows) > MOST_TEXTS:
-        raise TokenprismError(
-            N_("Enter 1 to {most} rows of whole numbers, such as [[200, 200], [200, 0]]."), most=MOST_TEXTS
-        )
-    return rows
 
 
 def pick_text(classifier: Classifier, texts: Sequence[str]) -> tuple[int, Batch]:
@@ -126,9 +67,7 @@ def attention(classifier: Classifier, made: Batch) -> None:
             _("Layer"), range(1, layers + 1), **bound(f"layer@{layers}", 1, among=range(1, layers + 1))
         )
         names = {0: _("Mean of all")} | {head: str(head) for head in range(1, heads + 1)}
-        head = st.selectbox(
-            _("Head"), names, format_func=names.__getitem__, **bound(f"head@{heads}", 0, among=names)
-        )
+        head = select(_("Head"), names, f"head@{heads}", 0)
     st.caption(
         _(
             "Each row shows where one token looks, and sums to 1. An empty cell is exactly 0. Compare "
@@ -210,12 +149,7 @@ def vectors(classifier: Classifier, made: Batch) -> None:
     left, right = st.columns([3, 1], gap="medium")
     with right:
         names = {position: f"{position} · {label}" for position, label in enumerate(labels)}
-        at = st.selectbox(
-            _("Token"),
-            names,
-            format_func=names.__getitem__,
-            **bound(f"embedded@{hash(tuple(ids))}", min(2, len(ids) - 1), among=names),
-        )
+        at = select(_("Token"), names, f"embedded@{hash(tuple(ids))}", min(2, len(ids) - 1))
         nearest = remember(
             "neighbours", (classifier, ids[at]), lambda: embeddings.neighbours(classifier, ids[at])
         )

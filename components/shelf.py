@@ -1,5 +1,6 @@
 """The tokenizers that a visitor has uploaded or made. They live in that session alone."""
 
+import gc
 from pathlib import PurePath
 
 import streamlit as st
@@ -28,6 +29,7 @@ def put(tokenizer: Tokenizer) -> None:
     held()[tokenizer.name] = tokenizer
     if len(held()) > MOST:
         remove(next(iter(held())))
+    gc.collect()  # full collections are rare here, and the tokenizers of visitors who left are large
 
 
 def remove(name: str) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from components import links
+from components.choices import select
 from components.display import FRONTEND
 from components.state import begin_run, bound
 from tokenprism.i18n import LANGUAGES, N_, _, language
@@ -86,15 +87,15 @@ def heading(title: str, what_to_look_at: str) -> None:
         )
         controls = presenting and st.toggle(_("Controls"), **bound("controls", False))
         links.share_button()
-        st.selectbox(
+        select(
             _("Language"),
             LANGUAGES,
-            format_func=LANGUAGES.__getitem__,
+            "lang",
+            "en",
             label_visibility="collapsed",
             icon=":material/translate:",
             filter_mode=None,
             width=150,
-            **bound("lang", "en"),
         )
     st.markdown(what_to_look_at)
     sheets = ["large.css"] * presenting + ["folded.css"] * (presenting and not controls)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from components import editor
+from components.choices import segments
 from components.desk import Panel, Request, note
 from components.display import render
 from components.state import Memory, bound, memory
@@ -31,14 +32,7 @@ class Options:
 
 def pick_options() -> Options:
     names = {Show.TEXT: _("Text"), Show.PIECES: _("Pieces"), Show.IDS: _("IDs"), Show.BYTES: _("Bytes")}
-    show = st.segmented_control(
-        _("Show"),
-        names,
-        format_func=names.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **bound("show", Show.TEXT, among=names),
-    )
+    show = segments(_("Show"), names, "show", Show.TEXT, label_visibility="collapsed")
     switches = {
         "whitespace": (_("Visible whitespace"), _("Draws a space as ·, a tab as → and a line break as ↵.")),
         "special_tokens": (
@@ -55,7 +49,7 @@ def pick_options() -> Options:
             name: st.toggle(label, help=about, **bound(name, name != "split_special_tokens", folded=True))
             for name, (label, about) in switches.items()
         }
-    return Options(show or Show.TEXT, **values)
+    return Options(show, **values)
 
 
 def live_tokens(

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from components import editor, links
+from components.choices import segments
 from components.display import render
-from components.state import bound
 from tokenprism.i18n import _
 from tokenprism.teaching import corpus
 from tokenprism.teaching.corpus import MOST_CHARACTERS, Sample
@@ -14,16 +14,10 @@ def pick_sample() -> Sample:
     names = {"classroom": _("Nine words"), "en": _("English"), "zh-Hans": _("Chinese"), "own": _("Your own")}
     links.imply("corpus", "own", given="text")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.segmented_control(
-            _("Corpus"),
-            names,
-            format_func=names.__getitem__,
-            required=True,
-            **bound("sample", "classroom", among=names),
-        )
+        name = segments(_("Corpus"), names, "sample", "classroom")
         links.note("corpus", lambda: name)  # even the default, which a text beside it would override
         if name != "own":
-            sample = corpus.sample(name or "classroom")
+            sample = corpus.sample(name)
             if name == "classroom":
                 st.caption(sample.training)
             else:

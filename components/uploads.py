@@ -10,6 +10,7 @@ from typing import BinaryIO
 import streamlit as st
 
 from components import editor
+from components.choices import select
 from components.display import literal, render, show_error
 from components.state import bound, remember
 from tokenprism.errors import TokenprismError
@@ -116,9 +117,7 @@ def read_table(upload: Upload, slot: str) -> Table | None:
     sheet_slot = f"sheet-{upload.id}"
     with st.container(horizontal=True):
         encoding = _pick_encoding(upload)
-        kind = st.selectbox(
-            _("Format"), formats, format_func=formats.__getitem__, **bound(f"format-{upload.id}", _DETECT)
-        )
+        kind = select(_("Format"), formats, f"format-{upload.id}", _DETECT)
         header = st.number_input(
             _("Header row"),
             min_value=0,

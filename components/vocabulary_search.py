@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 from babel import Locale
 
+from components.choices import select
 from components.display import say, show_table
 from components.state import bound, pick_page
 from tokenprism.i18n import _, language
@@ -54,13 +55,7 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
             icon=":material/search:",
             **bound("query", "天"),
         )
-        order = st.selectbox(
-            _("Order"),
-            orders,
-            format_func=orders.__getitem__,
-            width=210,
-            **bound("order", "id", among=orders),
-        )
+        order = select(_("Order"), orders, "order", "id", width=210)
         with st.popover(_("Filter"), icon=":material/filter_list:"), st.container(width=340):
             present = list(composition(index))
             groups = st.multiselect(

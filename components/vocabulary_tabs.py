@@ -3,9 +3,10 @@
 import streamlit as st
 
 from components import charts, loader, made, picker
-from components.batch_view import read_conventions
+from components.choices import select
 from components.display import literal, say, show_table
-from components.state import bound, remember
+from components.loader import read_conventions
+from components.state import remember
 from components.vocabulary_search import group_names, show_entries
 from tokenprism.i18n import _
 from tokenprism.readable import escaped, printable
@@ -58,13 +59,7 @@ def _chinese(tokenizer: Tokenizer) -> None:
 def overlap_tab(tokenizer: Tokenizer, index: Index) -> None:
     options = picker.labels(only_vocabularies=True)
     usual = "gpt2" if tokenizer.name != "gpt2" else "bert-base-uncased"
-    name = st.selectbox(
-        _("Second vocabulary"),
-        options,
-        format_func=options.__getitem__,
-        width=480,
-        **bound("second", usual, among=options),
-    )
+    name = select(_("Second vocabulary"), options, "second", usual, width=480)
     if (other := loader.load(name)) is None:
         return
     with st.spinner(_("Reading the vocabulary…")):

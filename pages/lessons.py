@@ -3,9 +3,9 @@
 import streamlit as st
 
 from components import shell
+from components.choices import select
 from components.display import explained, say
 from components.lesson_views import show_view
-from components.state import bound
 from tokenprism.i18n import _
 from tokenprism.lessons import LESSONS
 
@@ -15,14 +15,7 @@ shell.heading(_("Lessons"), _("Ten short answers, for someone who has never hear
 names = list(LESSONS)
 titles = {name: f"{number} · {_(LESSONS[name].question)}" for number, name in enumerate(names, 1)}
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-steps"):
-    name = st.selectbox(
-        _("Lesson"),
-        titles,
-        format_func=titles.__getitem__,
-        filter_mode=None,
-        label_visibility="collapsed",
-        **bound("lesson", names[0], among=names),
-    )
+    name = select(_("Lesson"), titles, "lesson", names[0], filter_mode=None, label_visibility="collapsed")
     at = names.index(name)
     for label, other in ((_("Previous lesson"), at - 1), (_("Next lesson"), at + 1)):
         st.button(

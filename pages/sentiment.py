@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from components import editor, loader, sentiment_steps, sentiment_tabs, shell
-from components.batch_inputs import lines_of
+from components import editor, loader, sentiment_mask, sentiment_steps, sentiment_tabs, shell
 from components.display import explained
+from components.editor import lines_of
 from components.examples import EXAMPLES, example_buttons
 from components.state import open_tab
 from tokenprism.i18n import _
@@ -36,7 +36,7 @@ with explained():
     tab, container = open_tab("sentiment-tab", tabs)
     with container, explained():
         if tab == "mask":
-            sentiment_tabs.mask_experiment(classifier, texts, made)
+            sentiment_mask.mask_experiment(classifier, texts, made)
             st.stop()
         row, alone = sentiment_tabs.pick_text(classifier, texts)
         match tab:

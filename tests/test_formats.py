@@ -90,10 +90,10 @@ def test_load_takes_a_file_a_folder_or_a_zip(kind, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["pipeline", "cased", "merges", "r50k_base"])
-def test_names_line_ends_and_a_byte_order_mark_do_not_matter(kind):
+def test_names_line_ends_trailing_spaces_and_a_byte_order_mark_do_not_matter(kind):
     files, encode = case(kind)
     resaved = {
-        f"FILE {number}": b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")
+        f"FILE {number}": b"\xef\xbb\xbf" + data.replace(b"\n", b" \r\n")
         for number, data in enumerate(files.values())
     }
     assert open_files(resaved, "a").encode(TEXT).ids == encode(TEXT)

@@ -15,7 +15,7 @@ SETTINGS_FILES = ("tokenizer_config.json", "config.json", "special_tokens_map.js
 TEMPLATE_FILE = "chat_template.jinja"
 
 _RANK_LINE = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2} [0-9]+\r?\n"
+    rb"(?:\xef\xbb\xbf)?(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2} [0-9]+ *\r?\n"
 )
 # A list of pieces, whose first is its text and then a score or a type.
 _SENTENCEPIECE = re.compile(rb"\n[\x03-\x7f]\n[\x01-\x7f][^\n]{1,127}[\x15\x18]")
@@ -73,7 +73,7 @@ def read_json(name: str, data: bytes) -> dict[str, Any]:
 
 def read_lines(name: str, data: bytes) -> list[str]:
     lines = (
-        [line.rstrip("\r\n") for line in text.lines(io.BytesIO(data), name, text.detect(data, name))]
+        [line.rstrip("\r\n ") for line in text.lines(io.BytesIO(data), name, text.detect(data, name))]
         if data
         else []
     )
