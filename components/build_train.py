@@ -49,11 +49,10 @@ def train_tab() -> None:
         algorithm = select(_("Algorithm"), names, "algorithm", Algorithm.BPE, width=240)
         size = st.number_input(
             _("Vocabulary size"),
-            8,
-            training.LARGEST_VOCABULARY,
+            1,
             step=500,
             width=180,
-            **bound("vocab_size", 2_000, limits=(8, training.LARGEST_VOCABULARY)),
+            **bound("vocab_size", 2_000, limits=(1, training.LARGEST_VOCABULARY)),
         )
         lowercase = st.toggle(_("Remove capitals"), **bound("lowercase", False))
         about = _("SentencePiece then spells a character that it lacks in bytes, and nothing is unknown.")

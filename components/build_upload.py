@@ -41,10 +41,11 @@ def upload_tab() -> None:
         with st.spinner(_("Reading the vocabulary…")):
             tokenizer = open_files(
                 {file.name: file.data for file in files},
-                shelf.new_name(max(files, key=lambda file: len(file.data)).name),
+                max(files, key=lambda file: len(file.data)).name,
                 pattern=None if pattern == _DETECT else pattern,
                 lowercase=None if case == _DETECT else case == "lower",
             )
+            tokenizer.name = shelf.new_name(tokenizer.name)
             made.keep("uploaded", tokenizer)
             state["uploaded-from"] = inputs
     made.show_made("uploaded")

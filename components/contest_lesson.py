@@ -54,6 +54,13 @@ def contest_lesson(sample: Sample) -> None:
     columns = [_("Method"), _("Entries used"), _("Tokens"), _("Unknown"), _("The start of the unseen text")]
     st.html(render("splits.html", rows=rows, columns=columns, label=str))
     st.html(render("ranking_note.html"))
+    if not best:
+        st.info(
+            _(
+                "The unseen text has many characters that this small corpus lacks, and no method here "
+                "can spell those. Real tokenizers learn from far more, or fall back on bytes."
+            )
+        )
 
     measures: dict[str, tuple[str, Callable[[Total], float], str]] = {
         "length": (_("Tokens in the unseen text"), lambda total: total.tokens, ",d"),

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup, escape
 
+from components import shelf
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
 from tokenprism.readable import escaped
@@ -84,4 +85,4 @@ def explained() -> Iterator[None]:
 
 
 def show_error(error: TokenprismError) -> None:
-    st.error(error.message(literal), icon=":material/error:")
+    st.error(error.message(lambda value: literal(value.removeprefix(shelf.PREFIX))), icon=":material/error:")

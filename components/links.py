@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode
 
 import streamlit as st
 
-from tokenprism.i18n import _, language, match_language
+from tokenprism.i18n import LANGUAGES, _, language, match_language
 
 # Half of what the server accepts for a request's address and headers together.
 LONGEST_LINK = 32_000
@@ -29,7 +29,7 @@ class _Visit:
 def read_language() -> None:
     """From the address or else the browser, once for each visitor; then keep it in the address."""
     state, query = st.session_state, st.query_params
-    if "lang" not in state:
+    if state.get("lang") not in LANGUAGES:
         state["lang"] = state["first_lang"] = (
             match_language(query.get("lang")) or match_language(st.context.locale) or "en"
         )
@@ -65,6 +65,14 @@ def imply(parameter: str, value: str, *, given: str) -> None:
     visit: _Visit = st.session_state["visit"]
     if given in visit.query and parameter not in visit.query:
         visit.implied[parameter] = value
+
+
+def keep_in_address(parameter: str, value: str) -> None:
+    """So that the browser's Back and Reload return to it. This is no new link, and resets nothing."""
+    visit: _Visit = st.session_state["visit"]
+    if visit.query.get(parameter) != value:
+        visit.taken |= _writers().keys() | {parameter}
+        st.query_params[parameter] = visit.query[parameter] = value
 
 
 def note(parameter: str, value: Callable[[], str | None]) -> None:

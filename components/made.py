@@ -50,6 +50,8 @@ def show_made(slot: str, *, trial: bool = True) -> Tokenizer | None:
         with st.container(horizontal=True, gap="xsmall"):
             if st.button(_("Open in Explore"), type="primary", key=f"{slot}-explore"):
                 st.session_state["tokenizer"] = tokenizer.name
+                if trial:
+                    editor.replace_text(editor.current_text("trial"))
                 st.switch_page("pages/explore.py")
             downloads(tokenizer)
     return tokenizer

@@ -98,6 +98,10 @@ def pick_names(page: str, usual: Sequence[str]) -> list[str]:
     state, slot = st.session_state, f"{page}-tokenizers"
     if linked := _linked_names():
         state[slot] = list(dict.fromkeys(linked if len(linked) > 1 else [*linked, *usual]))[:MOST_AT_ONCE]
+    # A tokenizer that the visitor has just made joins the list, once.
+    if (own := state.get("tokenizer")) in shelf.held() and state.get(f"{slot}-joined") != own:
+        state[f"{slot}-joined"] = own
+        state[slot] = list(dict.fromkeys([own, *state.get(slot, usual)]))[:MOST_AT_ONCE]
     binding = bound(slot, list(usual))
     options = labels(*state[slot], sizes=False)
     open_to_hub = not settings.catalog_only()

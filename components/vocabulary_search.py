@@ -97,7 +97,7 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
         page = pick_page(f"page@{len(rows)}", len(rows), ROWS)
     if len(rows):
         show_entries(index, rows[page.start : page.stop].tolist())
-    elif query.strip():
+    elif query.strip() and not len(index.search(query)):
         pieces = tokenizer.encode(query, special_tokens=False).pieces
         say(
             _("No entry holds this text, so the tokenizer spells it as **{pieces}**."),

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from components import shell
+from components import links, shell
 from components.choices import select
 from components.display import explained, say
 from components.lesson_views import show_view
-from tokenprism.i18n import _
+from tokenprism.i18n import _, language
 from tokenprism.lessons import LESSONS
 
 shell.enter()
@@ -25,6 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", ke
             on_click=lambda other=other: st.session_state.update(lesson=names[other % len(names)]),
         )
 
+links.keep_in_address("lesson", name)
 lesson, figures = LESSONS[name], None
 st.header(_(lesson.question), anchor=False)
 words, view = st.container(key="lesson-words"), st.container(border=True, key="lesson-view")
@@ -32,7 +33,12 @@ words, view = st.container(key="lesson-words"), st.container(border=True, key="l
 # Drawn before the view, which may load a model, so that it is never the last lesson's link.
 page = next(page for page in shell.PAGES if page.stem == lesson.page)
 label = _("Try it yourself on {page}").format(page=_(page.title))
-st.page_link(page.file, label=label, icon=":material/arrow_forward:", query_params=lesson.parameters())
+st.page_link(
+    st.Page(page.file),
+    label=label,
+    icon=":material/arrow_forward:",
+    query_params=lesson.parameters() | {"lang": language.get()},
+)
 
 with view, explained():
     figures = show_view(lesson)

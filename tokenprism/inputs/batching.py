@@ -155,8 +155,8 @@ def _pad_id(tokenizer: Tokenizer, pad_token: str | None) -> int:
     piece = pad_token or tokenizer.conventions.special_tokens.get("pad_token")
     if piece is None:
         template = N_(
-            "{name} has no pad token: it was trained on text that was never padded. Set pad_token to its end "
-            "token, which is harmless where the mask hides it."
+            "{name} has no pad token: it was trained on text that was never padded. Pad with its end "
+            "token (pad_token), which is harmless where the mask hides it."
         )
         raise NoPadTokenError(template, name=tokenizer.name)
     return tokenizer.piece_id(piece)
