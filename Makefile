@@ -7,7 +7,7 @@ run: .venv/app-installed
 	$(BIN)/tokenprism app $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 check: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -43,7 +43,7 @@ def test_decode_reads_what_encode_printed():
         (["encode", "--file", "missing.txt"], b"", "Could not open “missing.txt”"),
         (["encode", "--encoding", "utf-8"], b"\xff\xfe\xfd", "is not valid"),
         (["encode", "--encoding", "klingon"], b"a", "is not an encoding"),
-        (["encode"], b"a" * 1_000_001, "the limit is 1,000,000"),
+        (["encode"], b"a" * 1_000_001, "more than 1,000,000 characters"),
     ],
     ids=["id", "path", "bytes", "encoding", "length"],
 )

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scripts import harness
 from scripts.harness import settle
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +38,7 @@ def visit(browser, server):
         contexts.append(context)
         page = context.new_page()
         own = (at.url, f"blob:{at.url}", "data:")
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(40_000)
         page.on("pageerror", faults.append)
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
         page.goto(f"{at.url}/{path}" + (f"?{urlencode(query)}" if query else ""))
