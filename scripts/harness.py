@@ -69,7 +69,10 @@ def settle(page: Page) -> None:
     page.evaluate("delete window.quietSince")
     page.wait_for_function(
         """() => {
-            const busy = !document.querySelector("[data-test-script-state=notRunning]");
+            const editors = [...document.querySelectorAll(".tp-editor")];
+            const busy = !document.querySelector("[data-test-script-state=notRunning]")
+                || document.querySelector("[data-testid=stSkeleton]")
+                || editors.some((root) => !(root.editor?.revision >= 0));
             window.quietSince = busy ? undefined : (window.quietSince ?? Date.now());
             return Date.now() - window.quietSince > 350;
         }""",

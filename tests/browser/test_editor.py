@@ -105,6 +105,7 @@ def test_text_past_the_limit_is_refused_and_kept(visit):
 
 def test_right_to_left_words_run_right_to_left_and_numbers_do_not(visit):
     page = visit(text="שלום 12 ok", tokenizer="char")
+    expect(page.locator(".tp-chip")).to_have_count(10)
     lefts = page.locator(".tp-chip").evaluate_all("chips => chips.map(c => c.getBoundingClientRect().left)")
     drawn = "".join(letter for _left, letter in sorted(zip(lefts, "שלום 12 ok", strict=True)))
     assert drawn == "ok 12 " + "שלום"[::-1]

@@ -24,7 +24,7 @@ def test_missing_pad_token_and_model_inputs_are_explained_with_a_way_on(visit):
     expect(page.get_by_test_id("stAlert")).to_contain_text("has no model inputs")
     page.get_by_role("button", name="Use GPT-2").click()
     expect(page.get_by_test_id("stAlert")).to_contain_text("has no pad token")
-    page.get_by_text("Pad with its end token").click()
+    page.get_by_text("Pad with its end token,").click()
     expect(page.locator(".tp-grid-row .tp-role-3")).to_contain_text(["50256"])
     expect(page.locator(".tp-grid-row").first).to_contain_text("爱 B1")
 
