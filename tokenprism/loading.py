@@ -13,6 +13,7 @@ from tokenprism.tokenizer import Progress, Tokenizer
 
 # tiktoken's other encodings add special tokens to the rank file of a catalogue entry.
 _SHARED_RANKS = {"p50k_edit": "p50k_base", "o200k_harmony": "o200k_base"}
+_OTHER_HALF = {"vocab.json": "merges.txt", "merges.txt": "vocab.json"}
 
 
 def load(
@@ -48,27 +49,31 @@ def _load_path(
     private: bool = False,
 ) -> Tokenizer:
     """A `private` path is read as an upload is, so that it appears in no message or printed code."""
-    from tokenprism.sources import archive, bundle, folder
+    from tokenprism.sources import bundle, folder
 
     if path.is_dir() and trust_remote_code and folder.has_own_code(path):
         return folder.open_with_own_code(path, shown, shown)
     if path.is_dir() and not private and ((path / folder.PIPELINE).is_file() or folder.has_own_code(path)):
         return folder.open_tokenizer(path, shown)
-    partner = {"vocab.json": "merges.txt", "merges.txt": "vocab.json"}.get(path.name, path.name)
     try:
-        files = (
-            [f for f in path.iterdir() if archive.may_belong(f.name)]
-            if path.is_dir()
-            else [path.with_name(partner)]
-        )
-        small = [
-            file for file in files if file.is_file() and file.stat().st_size < archive.MOST_UNPACKED_MB * 1e6
-        ]
-        contents = {file.name: file.read_bytes() for file in ([] if path.is_dir() else [path]) + small}
+        contents = {file.name: file.read_bytes() for file in _files_at(path)}
     except OSError as error:
         template = N_("Could not open {name} ({reason}). Check the path.")
         raise NotFoundError(template, name=shown, reason=error.strerror or "") from error
     return bundle.open_files(contents or {shown: b""}, shown, pattern=pattern, lowercase=lowercase)
+
+
+def _files_at(path: Path) -> list[Path]:
+    """A file with its other half, if it has one; or those in a folder that could be a tokenizer's."""
+    from tokenprism.sources import archive
+
+    if path.is_dir():
+        named, others = [], [file for file in path.iterdir() if archive.may_belong(file.name)]
+    else:
+        partner = _OTHER_HALF.get(path.name)
+        named, others = [path], [path.with_name(partner)] if partner else []
+    most = archive.MOST_UNPACKED_MB * 1e6
+    return named + [file for file in others if file.is_file() and file.stat().st_size < most]
 
 
 def load_named(name: str, progress: Progress | None = None, *, trust_remote_code: bool = False) -> Tokenizer:
