@@ -19,10 +19,6 @@ _TOO_LARGE = N_(
 )
 
 
-class NoPadTokenError(TokenprismError):
-    """Padding was asked of a tokenizer that has nothing to pad with."""
-
-
 class Role(IntEnum):
     FIRST = 0
     SECOND = 1
@@ -158,7 +154,7 @@ def _pad_id(tokenizer: Tokenizer, pad_token: str | None) -> int:
             "{name} has no pad token: it was trained on text that was never padded. Pad with its end "
             "token (pad_token), which is harmless where the mask hides it."
         )
-        raise NoPadTokenError(template, name=tokenizer.name)
+        raise TokenprismError(template, name=tokenizer.name)
     return tokenizer.piece_id(piece)
 
 
