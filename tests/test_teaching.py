@@ -127,6 +127,12 @@ def test_no_method_passes_the_size_and_subwords_lie_between_words_and_characters
     assert word.unknown > merged.unknown == pruned.unknown == char.unknown
 
 
+@pytest.mark.parametrize("name", ["classroom", "en", "zh-Hans"])
+def test_built_in_corpus_lets_the_subword_methods_be_ranked(name):
+    for entries in contest.run(corpus.sample(name)).values():
+        assert not any(entries[method].total.loses_text for method in ("char", "bpe", "unigram"))
+
+
 @pytest.mark.parametrize("text", ["a", "! ?", "茶" * 100])
 def test_tiny_corpus_still_gives_a_contest(text):
     assert all(len(entries) == 5 for entries in contest.run(corpus.Sample(text, "b")).values())

@@ -1,6 +1,7 @@
 """From a text to the words that a trainer counts."""
 
 from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
 
 import regex
@@ -45,10 +46,14 @@ def count_words(text: str) -> Counter[str]:
 
 
 def sample(name: str) -> Sample:
-    """The classroom's nine words, or a language's sentences with every fourth held back."""
+    """The classroom's nine words, or thirty sentences with ten more held back."""
     if name == "classroom":
         return Sample(
             "low lower newest widest newest widest widest widest nice", "lowest newer wider nicest slow"
         )
+    if name == "zh-Hans":
+        # Varied sentences share too few characters: no method could spell the unseen ones.
+        text = Path(__file__).with_name("chinese.txt").read_text(encoding="utf-8")
+        return Sample(*text.strip().split("\n\n"))
     sentences = built_in()[name]
     return Sample("\n".join(line for row, line in enumerate(sentences) if row % 4), "\n".join(sentences[::4]))
