@@ -6,32 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 _SAME = (
-    *("show", "whitespace", "special_tokens", "split_special_tokens", "units", "pasted", "price", "context"),
-    *("seed", "alpha", "measure", "reference", "max_length", "corpus", "base", "bill", "window", "sentence"),
-    *(
-        "padding",
-        "truncation",
-        "padding_side",
-        "truncation_side",
-        "stride",
-        "overflow",
-        "pads",
-        "layer",
-        "head",
-    ),
-    *("vectors", "generation_prompt", "size", "order", "page", "algorithm", "vocab_size", "lowercase"),
-    *(
-        "byte_fallback",
-        "special",
-        "template",
-        "pair_template",
-        "lesson",
-        "present",
-        "second",
-        "unseen",
-        "pattern",
-    ),
-    *("case", "lengths", "language"),
+    *("algorithm", "alpha", "base", "bill", "byte_fallback", "case", "context", "corpus"),
+    *("generation_prompt", "head", "language", "layer", "lengths", "lesson", "lowercase", "max_length"),
+    *("measure", "order", "overflow", "padding", "padding_side", "pads", "page", "pair_template", "pasted"),
+    *("pattern", "present", "price", "reference", "second", "seed", "sentence", "show", "size", "special"),
+    *("special_tokens", "split_special_tokens", "stride", "template", "truncation", "truncation_side"),
+    *("units", "unseen", "vectors", "vocab_size", "whitespace", "window"),
 )
 PARAMETERS = {slot: slot for slot in _SAME} | {
     **dict.fromkeys(("editor", "batch-first", "sentiment", "training", "trial", "query"), "text"),
@@ -65,6 +45,9 @@ PARAMETERS = {slot: slot for slot in _SAME} | {
     "convert-samples": "samples",
 }
 """A slot may end in `@` and whatever its options depend on."""
+
+OUTLAST_A_LINK = {"present"}
+"""A link resets each input that it does not name, but following one does not end a talk."""
 
 
 def parameter_of(slot: str) -> str | None:

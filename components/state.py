@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from components import links
-from components.parameters import parameter_of, parsed, written
+from components.parameters import OUTLAST_A_LINK, parameter_of, parsed, written
 from tokenprism.i18n import language
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ def held(
     if parameter := parameter_of(name):
         if links.is_fresh(parameter):
             linked = links.take(parameter)
-            keep = state.get(name, default) if name == "present" else default  # a talk outlasts a link
+            keep = state.get(name, default) if name in OUTLAST_A_LINK else default
             state[name] = keep if linked is None else parsed(linked, default, among, limits)
         links.note(parameter, lambda: None if state.get(name) in (default, None) else written(state[name]))
     if among is not None and not isinstance(default, list) and state.get(name) not in among:
