@@ -37,7 +37,7 @@ def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         measure = segments(_("Chart"), measures, "measure", "tokens", wrap=True)
-        total_bars(totals, [getattr(score, measure) or 0 for score in scores])
+        total_bars(totals, [getattr(score, measure) for score in scores])
     with right:
         labels = {name: picker.label(name) for name in names}
         reference = select(_("Compare the cuts with"), labels, "reference", names[0])
@@ -59,10 +59,10 @@ def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
                 f"{ratio:.2f}" if ratio else "–"
                 for ratio in (score.characters_per_token, score.bytes_per_token)
             ),
-            *(f"{score.split_characters:,}", f"{score.dropped_characters:,}"),
+            *("–" if n is None else f"{n:,}" for n in (score.split_characters, score.dropped_characters)),
             _("yes") if score.round_trip else _("no"),
             f"{score.vocab_size:,}" if score.vocab_size else _("open"),
-            percent(shares[names.index(reference)]),
+            "–" if (shared := shares[names.index(reference)]) is None else percent(shared),
         ]
         for score, shares in zip(scores, agreement, strict=True)
     ]
@@ -70,16 +70,16 @@ def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
         total_table(totals, columns, cells, failures)
 
 
-def total_bars(totals: Mapping[str, Total], values: Sequence[float]) -> None:
+def total_bars(totals: Mapping[str, Total], values: Sequence[float | None]) -> None:
     """A bar for each tokenizer, with its unknown share beside it."""
     notes = [
-        f"{round(value, 2):,} · {'⚠ ' * total.loses_text}{percent(total.unknown_share)} {_('unknown')}"
+        ("–" if value is None else f"{round(value, 2):,}")
+        + f" · {'⚠ ' * total.loses_text}{percent(total.unknown_share)} {_('unknown')}"
         for value, total in zip(values, totals.values(), strict=True)
     ]
     flagged = [total.loses_text for total in totals.values()]
-    charts.bars(
-        list(map(picker.label, totals)), values, notes, flagged, key="bars", alt=_("A bar for each tokenizer")
-    )
+    labels, lengths = list(map(picker.label, totals)), [value or 0 for value in values]
+    charts.bars(labels, lengths, notes, flagged, key="bars", alt=_("A bar for each tokenizer"))
 
 
 def total_table(

@@ -15,7 +15,7 @@ import tokenprism
 from tests import own_code
 from tests.support import cli, load, reference, unicode_text
 from tests.test_alignment import assert_five_rules
-from tokenprism import TokenprismError, explain, parallel
+from tokenprism import TokenprismError, comparison, explain, parallel
 from tokenprism.building import saving, training
 from tokenprism.catalog import CATALOG
 from tokenprism.inputs.chat import apply_template
@@ -176,6 +176,8 @@ def test_own_code_runs_only_where_it_is_trusted(tmp_path):
     encoding = tokenizer.encode("tea 茶?")
     assert (encoding.pieces, encoding.offsets) == (["<s>", "te", "a", " ", "茶", "<unk>"], [None] * 6)
     assert_five_rules(encoding)
+    assert comparison.score(encoding).split_characters is None
+    assert comparison.agreement([encoding, load("char").encode("tea 茶?")]) == [[None, None], [None, 1.0]]
     with pytest.raises(TokenprismError, match="its own code"):
         explain(tokenizer, "tea")
 
@@ -185,9 +187,10 @@ def test_trust_is_for_the_named_repository_alone(hub, tmp_path):
     command = ("encode", "tea", "-t", "own/code", "--json")
     assert cli(*command, env=hub.env | {"TOKENPRISM_TRUST_REMOTE_CODE": "own/other"}).returncode == 1
     assert not mark.exists()
-    assert json.loads(cli(*command, env=hub.env | {"TOKENPRISM_TRUST_REMOTE_CODE": "own/code"}).stdout)[
-        "ids"
-    ] == [1, 2, 3]
+    trusting = hub.env | {"TOKENPRISM_TRUST_REMOTE_CODE": "own/code"}
+    assert json.loads(cli(*command, env=trusting).stdout)["ids"] == [1, 2, 3]
+    compared = cli("compare", "tea", "-t", "char", "-t", "own/code", env=trusting).stdout
+    assert next(row for row in compared.splitlines() if row.startswith(" own/code")).split()[-1] == "–"
 
 
 @pytest.mark.parametrize(

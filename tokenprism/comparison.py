@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tokenprism.counting import Total
 from tokenprism.encoding import Encoding
@@ -14,13 +15,15 @@ USUAL = ("gpt2", "bert-base-multilingual-cased", "xlm-roberta-base", "word", "ch
 
 @dataclass(frozen=True)
 class Score:
+    """A figure that rests on offsets is None for a tokenizer that gives none."""
+
     tokens: int
     characters_per_token: float | None
     bytes_per_token: float | None
-    split_characters: int
+    split_characters: int | None
     """Characters whose bytes lie in more than one token."""
     unknown_share: float
-    dropped_characters: int
+    dropped_characters: int | None
     """Those in no token, other than whitespace."""
     round_trip: bool
     vocab_size: int | None
@@ -39,22 +42,30 @@ def score(encoding: Encoding) -> Score:
     1
     """
     text, ids, tokenizer = encoding.text, encoding.ids, encoding.tokenizer
-    continuing = [i for i in set(ids) if b"\x80" <= tokenizer.token_bytes(i) < b"\xc0"]
-    chars, tokens = encoding.cuts
     return Score(
         tokens=len(ids),
         characters_per_token=len(text) / len(ids) if ids else None,
         bytes_per_token=len(text.encode()) / len(ids) if ids else None,
-        split_characters=len(np.unique(encoding.places.starts[np.isin(ids, continuing)])),
+        split_characters=_split_characters(encoding) if tokenizer.has_offsets else None,
         unknown_share=encoding.unknown_share,
-        dropped_characters=int(np.diff(_inked(text)[chars])[np.diff(tokens) == 0].sum()),
+        dropped_characters=_dropped_characters(encoding) if tokenizer.has_offsets else None,
         round_trip=tokenizer.decode(ids) == text,
         vocab_size=tokenizer.vocab_size,
     )
 
 
-def agreement(encodings: list[Encoding]) -> list[list[float]]:
-    """For each pair, the cuts that both make as a share of those that either makes.
+def _split_characters(encoding: Encoding) -> int:
+    continuing = [i for i in set(encoding.ids) if b"\x80" <= encoding.tokenizer.token_bytes(i) < b"\xc0"]
+    return len(np.unique(encoding.places.starts[np.isin(encoding.ids, continuing)]))
+
+
+def _dropped_characters(encoding: Encoding) -> int:
+    chars, tokens = encoding.cuts
+    return int(np.diff(_inked(encoding.text)[chars])[np.diff(tokens) == 0].sum())
+
+
+def agreement(encodings: list[Encoding]) -> list[list[float | None]]:
+    """For each pair, the cuts that both make as a share of those that either makes; None without offsets.
 
     A cut before a space and one after it are the same cut. Of the four places between these five
     letters, the characters' splitter cuts at all, and the words' at one:
@@ -69,8 +80,15 @@ def agreement(encodings: list[Encoding]) -> list[list[float]]:
     cuts = np.zeros((len(encodings), inked[-1] + 1), dtype=bool)
     for row, encoding in zip(cuts, encodings, strict=True):
         row[inked[encoding.cuts.chars]] = True
-    inner = cuts[:, 1:-1]
-    return [[float((a & b).sum() / (a | b).sum()) if (a | b).any() else 1.0 for b in inner] for a in inner]
+    inner = [
+        row[1:-1] if encoding.tokenizer.has_offsets else None
+        for row, encoding in zip(cuts, encodings, strict=True)
+    ]
+    return [[None if a is None or b is None else _overlap(a, b) for b in inner] for a in inner]
+
+
+def _overlap(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> float:
+    return float((a & b).sum() / either) if (either := (a | b).sum()) else 1.0
 
 
 def _inked(text: str) -> Ints:

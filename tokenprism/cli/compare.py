@@ -33,7 +33,7 @@ _CELLS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "dropped_characters": ("dropped", "{:,}".format),
     "round_trip": ("round trip", lambda same: "yes" if same else "no"),
     "vocab_size": ("vocabulary", "{:,}".format),
-    "agreement": ("cuts shared", lambda shares: percent(next(iter(shares.values())))),
+    "agreement": ("cuts shared", percent),
     "longest": ("longest", "{:,}".format),
     "cut_share": ("cut", percent),
 }
@@ -135,7 +135,8 @@ def _print_table(results: list[Result]) -> None:
     )
     for result in results:
         mark = " !" if result["loses_text"] else " *" if result["fewest"] else ""
-        cells = ("–" if result[key] is None else form(result[key]) for key, (_title, form) in shown.items())
+        figures = result | {"agreement": result.get("agreement", {}).get(results[0]["tokenizer"])}
+        cells = ("–" if figures[key] is None else form(figures[key]) for key, (_title, form) in shown.items())
         table.add_row(result["tokenizer"] + mark, *cells)
     # Wide enough that no figure is ever shortened.
     Console(width=1_000, markup=False, emoji=False).print(table)
