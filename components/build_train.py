@@ -1,19 +1,25 @@
 """Train a tokenizer on a corpus."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from components import made, shelf, uploads
 from components.choices import segments, select
+from components.display import say
 from components.state import bound, remember
 from tokenprism import parallel
 from tokenprism.building import training
 from tokenprism.building.training import Algorithm
 from tokenprism.i18n import _
+from tokenprism.tokenizer import Tokenizer
+
+_TWO_LANGUAGES = ("en", "zh-Hans")
+_USUAL_SIZE = 2_000
 
 
 class _Run:
@@ -52,7 +58,7 @@ def train_tab() -> None:
             1,
             step=500,
             width=180,
-            **bound("vocab_size", 2_000, limits=(1, training.LARGEST_VOCABULARY)),
+            **bound("vocab_size", _USUAL_SIZE, limits=(1, training.LARGEST_VOCABULARY)),
         )
         lowercase = st.toggle(_("Remove capitals"), **bound("lowercase", False))
         about = _("SentencePiece then spells a character that it lacks in bytes, and nothing is unknown.")
@@ -81,6 +87,29 @@ def train_tab() -> None:
         st.caption(message.format(size=tokenizer.vocab_size, asked=state["trained-size"]))
     if error := state.get("training-error"):
         raise error
+    if tokenizer is None:
+        _show_example()
+
+
+def _show_example() -> None:
+    example = _example()
+    with st.container(border=True):
+        message = _(
+            "**An example:** byte-level BPE with {size:,} entries, trained on the English and Chinese "
+            "sentences. What it met often is one token, and the rest falls into pieces. Press Train to make "
+            "your own."
+        )
+        say(message, size=example.vocab_size)
+        made.show_trial(example)
+
+
+@cache
+def _example() -> Tokenizer:
+    return training.train("example", lambda: _built_in(_TWO_LANGUAGES), Algorithm.BPE, _USUAL_SIZE)
+
+
+def _built_in(codes: Iterable[str]) -> list[str]:
+    return [sentence for code in codes for sentence in parallel.built_in()[code]]
 
 
 def _await(run: _Run) -> None:
@@ -105,8 +134,7 @@ def _corpus() -> list[str]:
     source = segments(_("Corpus"), names, "training-corpus", "en-zh")
     if source != "file":
         st.caption(_("Forty sentences of news, daily life and science, model-written and model-translated."))
-        codes = ("en", "zh-Hans") if source == "en-zh" else parallel.BUILT_IN
-        return [sentence for code in codes for sentence in parallel.built_in()[code]]
+        return _built_in(_TWO_LANGUAGES if source == "en-zh" else parallel.BUILT_IN)
     if (table := uploads.pick_table("training-file")) is None:
         return []
     column = uploads.pick_column(table)

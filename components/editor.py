@@ -15,7 +15,7 @@ from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 OPENING_TEXT = "Tokenizers cut 今天天气很好 into surprisingly small pieces."
 _SHARED = "editor"
-_SCRIPTS = ("morph.js", "source.js", "channel.js", "pointer.js", "editor.js")
+_SCRIPTS = ("morph.js", "source.js", "channel.js", "pointer.js", "clipboard.js", "editor.js")
 
 
 def current_text(slot: str = _SHARED, opening: str = OPENING_TEXT) -> str:

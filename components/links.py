@@ -89,7 +89,7 @@ def share_button() -> None:
     written = {name: value for name, write in _writers().items() if (value := write()) is not None}
     query = urlencode({**written, **waiting, "lang": language.get()}, quote_via=quote, errors="ignore")
     link = f"{st.context.url or ''}?{query}"
-    with popover:
+    with popover, st.container(width=420):
         if len(link) > LONGEST_LINK:
             st.warning(
                 _(
@@ -104,9 +104,7 @@ def share_button() -> None:
                     "who can reach this server."
                 )
             )
-            st.code(
-                link, language=None, wrap_lines=True, height=160 if len(link) > 300 else "content", width=420
-            )
+            st.code(link, language=None, wrap_lines=True, height=160 if len(link) > 300 else "content")
 
 
 def _writers() -> dict[str, Callable[[], str | None]]:

@@ -46,7 +46,7 @@ def show_made(slot: str, *, trial: bool = True) -> Tokenizer | None:
             size=tokenizer.vocab_size,
         )
         if trial:
-            show_split(tokenizer, editor.text_box("trial", _TRIAL, _("Try it")))
+            show_trial(tokenizer)
         with st.container(horizontal=True, gap="xsmall"):
             if st.button(_("Open in Explore"), type="primary", key=f"{slot}-explore"):
                 st.session_state["tokenizer"] = tokenizer.name
@@ -61,6 +61,10 @@ def keep(slot: str, tokenizer: Tokenizer) -> None:
     """Shelve it, and choose it for the other tabs and pages."""
     shelf.put(tokenizer)
     st.session_state[slot] = st.session_state["tokenizer"] = tokenizer.name
+
+
+def show_trial(tokenizer: Tokenizer) -> None:
+    show_split(tokenizer, editor.text_box("trial", _TRIAL, _("Try it")))
 
 
 def show_split(tokenizer: Tokenizer, text: str) -> None:

@@ -1,6 +1,5 @@
 """What stands around every page: language, styles, navigation and heading."""
 
-import json
 from collections.abc import Iterable
 from contextvars import ContextVar
 from functools import cache
@@ -9,9 +8,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from components import links
+from components import links, streamlit_words
 from components.choices import select
-from components.display import FRONTEND
+from components.display import FRONTEND, component
 from components.state import begin_run, bound
 from tokenprism.i18n import LANGUAGES, N_, _, language
 from tokenprism.view.render import stylesheet
@@ -63,7 +62,7 @@ def run() -> None:
     links.arrive(current.url_path)
     st.set_page_config(f"{current.title} · Tokenprism", str(FRONTEND / "icon.svg"), layout="wide")
     st.logo(str(FRONTEND / "logo.svg"), size="large")
-    st.html(_styles(language.get()))
+    st.html(_styles())
 
     entered = _inside.set(True)
     try:
@@ -102,11 +101,9 @@ def heading(title: str, what_to_look_at: str) -> None:
     st.html(
         _style(file.read_text(encoding="utf-8") for file in map((FRONTEND / "presenting").joinpath, sheets))
     )
-    # Browsers choose Chinese glyph forms, and screen readers their voice, by the page's language.
     with st.container(key="script"):
-        st.html(
-            f"<script>document.documentElement.lang = '{language.get()}'</script>",
-            unsafe_allow_javascript=True,
+        component("page", "words.js", "clipboard.js", "page.js")(
+            key="page-script", data={"language": language.get(), "words": streamlit_words.translations()}
         )
 
 
@@ -115,11 +112,6 @@ def _style(sheets: Iterable[str]) -> str:
 
 
 @cache
-def _styles(code: str) -> str:
-    """Streamlit's uploader takes no labels, so the style sheet writes ours over its own."""
-    own = "\n".join(file.read_text(encoding="utf-8") for file in sorted(FRONTEND.glob("*.css")))
-    labels = {"browse": _("Choose a file"), "limit": _("or drop it here; up to 50 MB")}
-    variables = "".join(
-        f"--tp-{name}: {json.dumps(label, ensure_ascii=False)};" for name, label in labels.items()
-    )
-    return _style([f":root {{{variables}}}", stylesheet(), own])
+def _styles() -> str:
+    own = (file.read_text(encoding="utf-8") for file in sorted(FRONTEND.glob("*.css")))
+    return _style([stylesheet(), *own])

@@ -129,14 +129,7 @@ class Editor {
   #copy(text) {
     this.wantsCopy = text === undefined;
     if (this.wantsCopy) return this.channel.send();
-    // `navigator.clipboard` is missing on plain HTTP, which is how a classroom server is reached.
-    const fill = (event) => {
-      event.clipboardData.setData("text/plain", text);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", fill);
-    const copied = document.execCommand("copy");
-    document.removeEventListener("copy", fill);
+    const copied = copyText(text);
     const button = this.panel.querySelector("[name=copy]");
     const label = (button.dataset.label ??= button.textContent);
     button.textContent = copied ? this.data.words.copied : this.data.words.notCopied;

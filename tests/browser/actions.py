@@ -40,6 +40,6 @@ def upload(page, **files):
 
 
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    page.get_by_test_id("stSelectbox").get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)

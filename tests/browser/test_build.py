@@ -55,6 +55,7 @@ def test_upload_works_on_other_pages_and_for_that_visitor_alone(visit):
 
 def test_trained_sentencepiece_model_downloads_and_races(visit):
     page = visit("build")
+    expect(page.get_by_text("An example: byte-level BPE with 2,000 entries")).to_be_visible()
     select(page, "Algorithm", "SentencePiece · BPE")
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_text("is ready: BPE, with 2,000 entries")).to_be_visible()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from scripts import harness
 from scripts.harness import settle
-from tests.browser.actions import download
+from tests.browser.actions import download, select
 from tests.support import cli, load
 from tokenprism.lessons import LESSONS
 
@@ -77,6 +77,43 @@ def test_link_sets_a_pages_state_and_share_gives_it_back(visit, path, state, sho
     page = visit(path, **state)
     expect(page.get_by_text(shown).first).to_be_visible()
     assert shared(page).items() >= state.items()
+
+
+def test_share_link_is_copied_even_on_plain_http(visit):
+    page = visit(text="茶")
+    # As on any address but loopback, where a page has no `navigator.clipboard`.
+    page.add_init_script("window.realClipboard = navigator.clipboard; delete Navigator.prototype.clipboard")
+    page.reload()
+    settle(page)
+    page.get_by_role("button", name="Share").click()
+    link = page.get_by_test_id("stPopoverBody").get_by_test_id("stCode")
+    link.hover()
+    page.get_by_test_id("stPopoverBody").get_by_role("button", name="Copy to clipboard").click()
+    assert page.evaluate("realClipboard.readText()") == link.locator("code").inner_text()
+
+
+def test_table_does_not_offer_streamlits_csv_which_leaves_formulas_live(visit):
+    page = visit(text="=1+1")
+    page.get_by_test_id("stDataFrame").hover()
+    expect(page.get_by_role("button", name="Fullscreen")).to_be_visible()
+    expect(page.get_by_role("button", name="CSV")).to_have_text([re.compile("Download CSV")])
+
+
+def test_streamlits_own_words_follow_the_language_and_a_visitors_stay(visit):
+    page = visit("languages", lang="zh-Hans", tokenizer="char", corpus="typed", table='{"No results": ["a"]}')
+    expect(page.get_by_role("button", name="移除 No results")).to_have_count(1)
+    page.get_by_role("combobox", name="分词器").fill("a/$&")
+    expect(page.get_by_role("option")).to_have_text("添加：a/$&")
+    page.keyboard.press("Tab")
+    page.get_by_role("button", name="主菜单").click()
+    expect(page.get_by_test_id("stMainMenuList")).to_contain_text("深色")
+    page.keyboard.press("Escape")
+
+    select(page, "语言", "繁體中文")
+    expect(page.get_by_role("button", name="主選單")).to_be_visible()
+    select(page, "語言", "English")
+    expect(page.get_by_role("button", name="Main menu")).to_be_visible()
+    expect(page.get_by_role("button", name="Remove No results")).to_have_count(1)
 
 
 def test_state_too_long_for_a_link_is_said_to_be(visit):

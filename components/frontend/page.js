@@ -1,0 +1,11 @@
+export default function ({ data }) {
+  // Browsers choose Chinese glyph forms, and screen readers their voice, by the page's language.
+  document.documentElement.lang = data.language;
+  (window.tokenprismWords ??= new Words()).use(data.words, data.language);
+  // For the copy button on Streamlit's code blocks.
+  navigator.clipboard ??= {
+    async writeText(text) {
+      if (!copyText(text)) throw new Error("The browser refused to copy.");
+    },
+  };
+}
