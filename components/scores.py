@@ -13,7 +13,7 @@ from tokenprism import comparison
 from tokenprism.counting import Total, fewest
 from tokenprism.encoding import Encoding
 from tokenprism.i18n import _
-from tokenprism.view.render import percent
+from tokenprism.view.render import figure, percent
 
 
 def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
@@ -55,14 +55,13 @@ def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
     ]
     cells = [
         [
-            *(
-                f"{ratio:.2f}" if ratio else "–"
-                for ratio in (score.characters_per_token, score.bytes_per_token)
-            ),
-            *("–" if n is None else f"{n:,}" for n in (score.split_characters, score.dropped_characters)),
+            figure(score.characters_per_token, "{:.2f}".format),
+            figure(score.bytes_per_token, "{:.2f}".format),
+            figure(score.split_characters),
+            figure(score.dropped_characters),
             _("yes") if score.round_trip else _("no"),
             f"{score.vocab_size:,}" if score.vocab_size else _("open"),
-            "–" if (shared := shares[names.index(reference)]) is None else percent(shared),
+            figure(shares[names.index(reference)], percent),
         ]
         for score, shares in zip(scores, agreement, strict=True)
     ]
@@ -73,7 +72,7 @@ def show_scores(encodings: Mapping[str, Encoding], failures: Failures) -> None:
 def total_bars(totals: Mapping[str, Total], values: Sequence[float | None]) -> None:
     """A bar for each tokenizer, with its unknown share beside it."""
     notes = [
-        ("–" if value is None else f"{round(value, 2):,}")
+        figure(value, lambda number: f"{round(number, 2):,}")
         + f" · {'⚠ ' * total.loses_text}{percent(total.unknown_share)} {_('unknown')}"
         for value, total in zip(values, totals.values(), strict=True)
     ]

@@ -18,7 +18,7 @@ from tokenprism.counting import MOST_UNKNOWN, Total, fewest, measure
 from tokenprism.errors import TokenprismError
 from tokenprism.files.table import Format, Reading, format_of
 from tokenprism.tokenizer import Tokenizer, check_text
-from tokenprism.view.render import percent
+from tokenprism.view.render import figure, percent
 
 Result = dict[str, Any]
 
@@ -136,7 +136,7 @@ def _print_table(results: list[Result]) -> None:
     for result in results:
         mark = " !" if result["loses_text"] else " *" if result["fewest"] else ""
         figures = result | {"agreement": result.get("agreement", {}).get(results[0]["tokenizer"])}
-        cells = ("–" if figures[key] is None else form(figures[key]) for key, (_title, form) in shown.items())
+        cells = (figure(figures[key], form) for key, (_title, form) in shown.items())
         table.add_row(result["tokenizer"] + mark, *cells)
     # Wide enough that no figure is ever shortened.
     Console(width=1_000, markup=False, emoji=False).print(table)

@@ -1,6 +1,6 @@
 """From results to HTML. Every user's string reaches a page through these autoescaped templates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,15 @@ def environment(*folders: Path) -> jinja2.Environment:
         marked=marked, hex=as_hex, escaped=escaped, printable=printable, number="{:,}".format, percent=percent
     )
     return made
+
+
+def figure(value: object, form: Callable[[Any], str] = "{:,}".format) -> str:
+    """A figure, or a dash where there is none.
+
+    >>> figure(1234), figure(0, percent), figure(None)
+    ('1,234', '0%', '–')
+    """
+    return "–" if value is None else form(value)
 
 
 def percent(share: float) -> str:
