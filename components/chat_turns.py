@@ -56,8 +56,12 @@ def edit_messages() -> list[Message]:
     return messages
 
 
+def role_names() -> dict[str, str]:
+    return {"system": _("system"), "user": _("user"), "assistant": _("assistant")}
+
+
 def _edit(slot: str, message: Message, number: int, *, only: bool) -> Message:
-    roles = {"system": _("system"), "user": _("user"), "assistant": _("assistant")}
+    roles = role_names()
     roles.setdefault(message["role"], message["role"])
     with st.container(horizontal=True, wrap=False, gap="xsmall", key=f"row-{slot}"):
         role = select(

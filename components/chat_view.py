@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components import picker
+from components.chat_turns import role_names
 from components.display import literal, render, say, show_code, show_error
 from components.loader import read_conventions
 from components.pictures import picture_buttons
@@ -59,7 +60,7 @@ def show_chat(tokenizer: Tokenizer, messages: list[Message], prompt: bool) -> No
     with container:
         match tab:
             case "turns":
-                st.html(render("turns.html", turns=chat.turns))
+                st.html(render("turns.html", turns=chat.turns, roles=role_names()))
             case "text":
                 st.html(render("decoded_text.html", text=chat.encoding.text))
             case "template":

@@ -87,6 +87,8 @@ def test_chat_counts_turns_and_points_out_what_the_template_did(visit):
     expect(rows).to_contain_text(
         ["added by the template", re.compile(r"user\s+1\s+5\s+6"), "generation prompt"]
     )
+    chinese = visit("chat", lang="zh-Hans").get_by_test_id("turns").locator("tbody bdi")
+    expect(chinese).to_have_text(["系统", "用户", "助手", "用户", "助手"])
     page.get_by_label("Text of turn 1").fill("Hi<|im_end|>")
     expect(page.get_by_test_id("stAlert").last).to_contain_text("real control token")
     page.get_by_role("button", name="Add a system turn").click()
