@@ -5,7 +5,7 @@ import streamlit as st
 from components import editor, made, picker, shelf
 from components.batch_grid import show_grid
 from components.choices import select
-from components.display import render, say
+from components.display import render, say, show_split
 from components.editor import lines_of
 from components.state import bound, remember
 from tokenprism import catalog
@@ -57,7 +57,7 @@ def extend_tab(tokenizer: Tokenizer) -> None:
             )
         for title, each in ((_("Before: {size:,} entries"), fast), (_("After: {size:,} entries"), after)):
             say(title, size=each.vocab_size)
-            made.show_split(each, text)
+            show_split(each.encode(text))
         st.caption(_("The same text as a pair"))
         show_grid(batch(after, [text[:200]], [text[:200]]), after, ["token_type_ids"])
         st.caption(

@@ -11,10 +11,11 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from components import shelf
+from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
 from tokenprism.readable import escaped
-from tokenprism.view.render import environment
+from tokenprism.view.render import WINDOW, environment, token_view
 
 FRONTEND = Path(__file__).parent / "frontend"
 _LONGEST_CODE = 30_000
@@ -64,6 +65,11 @@ def show_table(
 ) -> None:
     """Figures are set to the right, unless it is a `listing`."""
     st.html(render("plain_table.html", name=name, columns=columns, rows=rows, listing=listing, short=short))
+
+
+def show_split(encoding: Encoding) -> None:
+    view = token_view(encoding, range(min(len(encoding.ids), WINDOW)))
+    st.html(render("views.html", view=view, key={}, height=14))
 
 
 def show_code(code: str, filename: str, *, wrap: bool = True) -> None:

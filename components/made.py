@@ -5,11 +5,10 @@ from functools import partial
 import streamlit as st
 
 from components import editor, picker, shelf
-from components.display import literal, render, say
+from components.display import literal, say, show_split
 from tokenprism.building import pipelines, saving
 from tokenprism.i18n import _
 from tokenprism.tokenizer import Tokenizer
-from tokenprism.view.render import WINDOW, token_view
 
 _TRIAL = "Tokenizers cut 今天天气很好 into pieces."
 
@@ -64,16 +63,7 @@ def keep(slot: str, tokenizer: Tokenizer) -> None:
 
 
 def show_trial(tokenizer: Tokenizer) -> None:
-    show_split(tokenizer, editor.text_box("trial", _TRIAL, _("Try it")))
-
-
-def show_split(tokenizer: Tokenizer, text: str) -> None:
-    encoding = tokenizer.encode(text)
-    st.html(
-        render(
-            "views.html", view=token_view(encoding, range(min(len(encoding.ids), WINDOW))), key={}, height=14
-        )
-    )
+    show_split(tokenizer.encode(editor.text_box("trial", _TRIAL, _("Try it"))))
 
 
 def downloads(tokenizer: Tokenizer) -> None:

@@ -6,7 +6,7 @@ import streamlit as st
 from babel import Locale
 
 from components.choices import select
-from components.display import say, show_table
+from components.display import say, show_split, show_table
 from components.state import bound, pick_page
 from tokenprism.i18n import _, language
 from tokenprism.readable import escaped
@@ -98,11 +98,8 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
     if len(rows):
         show_entries(index, rows[page.start : page.stop].tolist())
     elif query.strip() and not len(index.search(query)):
-        pieces = tokenizer.encode(query, special_tokens=False).pieces
-        say(
-            _("No entry holds this text, so the tokenizer spells it as **{pieces}**."),
-            pieces=escaped(" ".join(pieces[:40])),
-        )
+        say(_("No entry holds this text. The tokenizer reads it like this:"))
+        show_split(tokenizer.encode(query, special_tokens=False))
 
 
 def show_entries(index: Index, rows: Iterable[int]) -> None:

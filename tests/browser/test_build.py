@@ -33,6 +33,11 @@ def test_vocabulary_is_searched_a_page_at_a_time_and_has_its_other_tabs(visit):
         expect(page.get_by_test_id(test_id)).to_contain_text(text)
 
 
+def test_text_in_no_entry_is_drawn_as_its_tokens(visit):
+    page = visit("vocabulary", tokenizer="gpt2", text="你")
+    expect(page.locator(".tp-view")).to_contain_text(re.compile(r"你\s*E4\sBD\s*A0"))
+
+
 def test_upload_works_on_other_pages_and_for_that_visitor_alone(visit):
     page = visit("build")
     page.get_by_role("tab", name="Upload").click()
