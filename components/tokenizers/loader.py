@@ -4,13 +4,14 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from components.shell import housekeeping, state
 from components.shell.markdown import literal
+from components.shell.results import SHARED
 from components.tokenizers import user_tokenizers
 from components.widgets.display import message_of, show_error
 from tokenprism import access, catalog
@@ -20,6 +21,7 @@ from tokenprism.loading import is_on_disk, load_named
 from tokenprism.models.classifier import Classifier
 from tokenprism.models.loading import CLASSIFIER, Loader
 from tokenprism.names import is_encoding
+from tokenprism.records.built_in import is_known
 from tokenprism.records.fields import Several
 from tokenprism.records.pages import Visitor
 from tokenprism.tokenizer import Progress, Tokenizer
@@ -35,6 +37,7 @@ class _Job(Generic[T]):
     """A load on a thread of its own, so that a visitor can pick something else meanwhile."""
 
     def __init__(self, load: Callable[[str, Progress], T], name: str) -> None:
+        self.name = name
         self.result: Future[T] = Future()
         self.download: tuple[str, int, int | None] | None = None
         threading.Thread(target=self._run, args=[load, name], daemon=True).start()
@@ -50,12 +53,20 @@ class _Job(Generic[T]):
         self.download = (filename, done, total)
 
 
-@st.cache_resource(max_entries=len(catalog.CATALOG) + 8, show_spinner=False)
+def _unshare(job: _Job[Any]) -> None:
+    """Shared results would keep what the server has dropped. Only built-in names lead to any."""
+    if job.result.done() and not job.result.exception() and is_known(job.name):
+        SHARED.clear()
+
+
+@st.cache_resource(max_entries=len(catalog.CATALOG) + 8, show_spinner=False, on_release=_unshare)
 def _job(name: str) -> _Job[Tokenizer]:
     return _Job(load_named, name)
 
 
-@st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={Loader: lambda kind: kind.auto_class})
+@st.cache_resource(
+    max_entries=4, show_spinner=False, hash_funcs={Loader: lambda kind: kind.auto_class}, on_release=_unshare
+)
 def _model_job(name: str, kind: Loader[T]) -> _Job[T]:
     return _Job(kind.load_named, name)
 

@@ -3,10 +3,12 @@
 import gc
 import json
 import types
+import weakref
 
 import pytest
 
 from components.shell.results import SHARED
+from components.tokenizers import loader
 from tests.pages.opening import TABS, open_page
 from tokenprism.records.pages import RECORDS
 from tokenprism.teaching import contest
@@ -49,3 +51,13 @@ def test_visitors_text_is_never_shared(stem, tab):
     SHARED.clear()
     assert not open_page(stem, tab=tab, text=SECRET, rows=json.dumps({"text": SECRET})).exception
     assert not any(SECRET in text for text in texts_held())
+
+
+def test_tokenizer_that_the_server_drops_is_not_kept_by_shared_results():
+    app = open_page("batch", tokenizer="bert-base-cased")
+    held = weakref.ref(loader._job("bert-base-cased").result.result())
+    app.query_params["tokenizer"] = "byte"
+    app.switch_page("pages/explore.py").run()
+    loader._job.clear("bert-base-cased")
+    gc.collect()
+    assert held() is None

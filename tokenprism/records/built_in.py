@@ -15,7 +15,7 @@ from tokenprism.records.record import Record
 
 def is_built_in(record: Record) -> bool:
     """Switches, choices and numbers may be anything. Every text, file and name has to be known."""
-    return all(map(_is_known, _texts_of(record)))
+    return all(map(is_known, _texts_of(record)))
 
 
 def admit(records: Iterable[Record]) -> None:
@@ -30,7 +30,7 @@ def _texts_of(record: Record) -> Iterator[str]:
             yield from map(str, value) if isinstance(value, tuple) else [field.write(value)]
 
 
-def _is_known(text: str) -> bool:
+def is_known(text: str) -> bool:
     is_local = text.startswith(settings.LOCAL) and text in settings.local_tokenizers()
     return text in _known() or is_local or names.is_encoding(text)
 
