@@ -47,12 +47,15 @@ class HuggingFaceTokenizer(Tokenizer):
         library: tokenizers.Tokenizer,
         *,
         setup: str,
-        conventions: Callable[[], Conventions],
+        conventions: Conventions | Callable[[], Conventions],
         max_length: int | None = None,
         folder: Path | None = None,
         stated_for_chat: Callable[[], ChatSettings | None] = lambda: None,
     ) -> None:
-        """`setup` is the Python that makes the same pipeline under the name `tokenizer`."""
+        """`setup` is the Python that makes the same pipeline under the name `tokenizer`.
+
+        `conventions` may be a function, which is called on first need and pickled with the tokenizer.
+        """
         if library.padding or library.truncation:
             setup += "\ntokenizer.no_padding()\ntokenizer.no_truncation()"
         library.no_padding()
@@ -61,7 +64,7 @@ class HuggingFaceTokenizer(Tokenizer):
         self.max_length = max_length
         self.library = library
         self._setup, self._folder = setup, folder
-        self._conventions, self._stated_for_chat = cache(conventions), stated_for_chat
+        self._conventions, self._stated_for_chat = conventions, stated_for_chat
         self._added = library.get_added_tokens_decoder()
         # Unigram numbers its entries in order; the others' IDs may have gaps.
         in_order = isinstance(library.model, tokenizers.models.Unigram)
@@ -89,9 +92,22 @@ class HuggingFaceTokenizer(Tokenizer):
         self._bytes_of = cache(self._read_bytes)
         self._variant = cache(self._build_variant)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With the chat settings, so that the other process need not load transformers to read them."""
+        make = partial(
+            HuggingFaceTokenizer,
+            setup=self._setup,
+            conventions=self._conventions,
+            max_length=self.max_length,
+            folder=self._folder,
+        )
+        return make, (self.name, self.library), {"chat_settings": self.chat_settings, "notes": self.notes}
+
     @property
     def conventions(self) -> Conventions:
-        return self._conventions()
+        if callable(known := self._conventions):
+            known = self._conventions = known()
+        return known
 
     @cached_property
     def chat_settings(self) -> ChatSettings:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import regex
@@ -45,6 +45,10 @@ class TiktokenTokenizer(Tokenizer):
         self._spellings = {number: text.encode() for text, number in reversed(self.special_ids.items())}
         self.control_ids = frozenset(self._spellings)
         self._library = library
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The replay's closures do not pickle, and are made again on need."""
+        return {name: value for name, value in vars(self).items() if name != "pipeline"}
 
     def piece(self, token_id: int) -> str:
         # A rank file holds bytes and no spellings; GPT-2's alphabet is the usual way to print them.

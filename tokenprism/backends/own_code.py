@@ -1,7 +1,7 @@
 """A tokenizer class in Python that a repository brings along."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,16 @@ class OwnCodeTokenizer(Tokenizer):
     algorithm = N_("its own code")
     has_offsets = False
 
-    def __init__(self, name: str, library: Any, source: str, max_length: int | None) -> None:
+    def __init__(
+        self,
+        name: str,
+        library: Any,
+        source: str,
+        max_length: int | None,
+        reopen: Callable[[], Tokenizer] | None = None,
+    ) -> None:
+        """`reopen` makes it again in another process, which has yet to import its class."""
+        self._reopen = reopen
         self.name, self.max_length, self._library, self._source = name, max_length, library, source
         self._ids: dict[str, int] = {self._spelling(piece): i for piece, i in library.get_vocab().items()}
         self._pieces = {token_id: piece for piece, token_id in self._ids.items()}
@@ -27,6 +36,11 @@ class OwnCodeTokenizer(Tokenizer):
         self.unknown_id = library.unk_token_id
         self.control_ids = frozenset(library.all_special_ids)
         self._lock = threading.Lock()  # nothing is known of its state
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._reopen:
+            return self._reopen, ()
+        return OwnCodeTokenizer, (self.name, self._library, self._source, self.max_length)
 
     def piece(self, token_id: int) -> str:
         return self._pieces.get(token_id, "")

@@ -13,6 +13,8 @@ FOLDER = "tokenizer"
 """What printed code calls the folder of a tokenizer that is not on disk yet."""
 SETUP = f"from tokenizers import Tokenizer\n\ntokenizer = Tokenizer.from_file('{FOLDER}/tokenizer.json')"
 
+# Some of transformers' classes expect their special tokens at fixed places near the start.
+_FEW_ENTRIES = 300
 _USUAL_SPELLINGS = {
     "unk_token": ("[UNK]", "<unk>"),
     "pad_token": ("[PAD]", "<pad>"),
@@ -53,6 +55,25 @@ def metaspace(model: tokenizers.models.Model) -> tokenizers.Tokenizer:
     return library
 
 
+def abridged(library: tokenizers.Tokenizer) -> tokenizers.Tokenizer:
+    """The same stages and settings around the first few entries of the vocabulary."""
+    model, models = library.model, tokenizers.models
+    first = {piece: at for at in range(_FEW_ENTRIES) if (piece := model.id_to_token(at)) is not None}
+    if isinstance(model, models.Unigram):
+        short = tokenizers.Tokenizer(models.Unigram([(piece, 0.0) for piece in first]))
+    else:
+        short = tokenizers.Tokenizer(
+            models.BPE(first, []) if isinstance(model, models.BPE) else type(model)(first)
+        )
+    short.normalizer, short.pre_tokenizer = library.normalizer, library.pre_tokenizer
+    short.post_processor, short.decoder = library.post_processor, library.decoder
+    if library.padding:
+        short.enable_padding(**library.padding)
+    if library.truncation:
+        short.enable_truncation(**library.truncation)
+    return short
+
+
 def mark_special(library: tokenizers.Tokenizer, pieces: Iterable[str]) -> None:
     """Make special tokens of the pieces that are spelt like one, and put BERT's around the text."""
     library.add_special_tokens(list(filter(_SPECIAL.fullmatch, pieces)))
@@ -80,4 +101,4 @@ def wrap(
     max_length: int | None = None,
 ) -> HuggingFaceTokenizer:
     known = conventions or usual_conventions(library)
-    return HuggingFaceTokenizer(name, library, setup=SETUP, conventions=lambda: known, max_length=max_length)
+    return HuggingFaceTokenizer(name, library, setup=SETUP, conventions=known, max_length=max_length)

@@ -43,6 +43,9 @@ class SentencePieceTokenizer(Tokenizer):
             i for i, piece in enumerate(self.proto.pieces) if piece.type in (UNKNOWN, CONTROL)
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SentencePieceTokenizer, (self.name, self.data, self._filename), {"notes": self.notes}
+
     def piece(self, token_id: int) -> str:
         return str(self.library.id_to_piece(token_id))
 

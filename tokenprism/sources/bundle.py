@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -140,14 +141,15 @@ def _from_pipeline(file: str, data: bytes, settings: Files, name: str, said: dic
         library = tokenizers.Tokenizer.from_str(json.dumps(read_json(file, data)))
     if not settings:
         return pipelines.wrap(name, library)
-
-    def conventions() -> Conventions:
-        with _on_disk({Format.PIPELINE: (file, library.to_str().encode())}, settings) as path:
-            return folder.read_conventions(path, name, pipelines.FOLDER)
-
+    conventions = partial(_conventions, pipelines.abridged(library), settings, name)
     return HuggingFaceTokenizer(
         name, library, setup=pipelines.SETUP, conventions=conventions, max_length=folder.length_limit(said)
     )
+
+
+def _conventions(abridged: tokenizers.Tokenizer, settings: Files, name: str) -> Conventions:
+    with _on_disk({Format.PIPELINE: (folder.PIPELINE, abridged.to_str().encode())}, settings) as path:
+        return folder.read_conventions(lambda: path, name, pipelines.FOLDER)
 
 
 @contextmanager

@@ -1,14 +1,17 @@
 """Make a tokenizer from a saved folder, or from its `tokenizer.json`."""
 
 import json
+import tempfile
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import tokenizers
 
 from tokenprism import hub_id
+from tokenprism.backends import pipelines
 from tokenprism.backends.huggingface import HuggingFaceTokenizer
 from tokenprism.backends.own_code import OwnCodeTokenizer
 from tokenprism.conventions import ChatSettings, Conventions
@@ -71,22 +74,23 @@ def open_tokenizer(
     if file.is_file():
         with library_failure(DAMAGED, file=f"{place}/{PIPELINE}" if place else str(file)):
             library = tokenizers.Tokenizer.from_file(str(file))
-        setup = _pipeline_setup(file, place)
+        setup, abridged = _pipeline_setup(file, place), pipelines.abridged(library)
     elif own_code.modules(settings):
         # Told not to trust a repository's code, transformers would silently use a built-in class.
         raise own_code.refusal(name)
     else:
-        library = _rebuild(path, name)
+        library, abridged = _rebuild(path, name), None
         call = f"from_pretrained({source!r}).backend_tokenizer"
         setup = f"from transformers import AutoTokenizer\n\ntokenizer = AutoTokenizer.{call}"
+    completed = completed or partial(Path, path)
     tokenizer = HuggingFaceTokenizer(
         name,
         library,
         setup=setup,
-        conventions=lambda: read_conventions(completed() if completed else path, name, source),
+        conventions=partial(read_conventions, completed, name, source, abridged),
         max_length=length_limit(settings),
         folder=path,
-        stated_for_chat=lambda: _stated_for_chat(completed() if completed else path),
+        stated_for_chat=lambda: _stated_for_chat(completed()),
     )
     tokenizer.notes = own_code.notes(name, settings, PIPELINE)
     return tokenizer
@@ -134,11 +138,13 @@ def open_with_own_code(folder: Path, name: str, place: HubId | None = None) -> T
         built = AutoTokenizer.from_pretrained(folder, trust_remote_code=True, local_files_only=True)
         limit = length_limit(read_settings(folder))
         if not isinstance(library := getattr(built, "backend_tokenizer", None), tokenizers.Tokenizer):
-            return OwnCodeTokenizer(name, built, source, limit)
+            return OwnCodeTokenizer(
+                name, built, source, limit, partial(open_with_own_code, folder, name, place)
+            )
     call = f"from_pretrained({source!r}, trust_remote_code=True).backend_tokenizer"
     setup = f"from transformers import AutoTokenizer\n\ntokenizer = AutoTokenizer.{call}"
     return HuggingFaceTokenizer(
-        name, library, setup=setup, conventions=lambda: conventions_of(built, source), max_length=limit
+        name, library, setup=setup, conventions=conventions_of(built, source), max_length=limit
     )
 
 
@@ -169,8 +175,18 @@ def _stated_for_chat(folder: Path) -> ChatSettings | None:
     return ChatSettings(tokens, template)  # type: ignore[arg-type]
 
 
-def read_conventions(path: Path, name: str, source: str) -> Conventions:
-    return conventions_of(_through_transformers(path, name), source)
+def read_conventions(
+    folder: Callable[[], Path], name: str, source: str, abridged: tokenizers.Tokenizer | None = None
+) -> Conventions:
+    """transformers reads `abridged` in place of the folder's pipeline.
+
+    The conventions do not depend on the vocabulary, and building a large one again would take seconds.
+    """
+    if abridged is None:
+        return conventions_of(_through_transformers(folder(), name), source)
+    with tempfile.TemporaryDirectory() as temporary:
+        abridged.save(file := str(Path(temporary) / PIPELINE))
+        return conventions_of(_through_transformers(folder(), name, tokenizer_file=file), source)
 
 
 def conventions_of(built: Any, source: str) -> Conventions:
@@ -186,13 +202,13 @@ def conventions_of(built: Any, source: str) -> Conventions:
     )
 
 
-def _through_transformers(path: Path, name: str) -> Any:
+def _through_transformers(path: Path, name: str, **files: str) -> Any:
     with TRANSFORMERS_LOCK, library_failure(DAMAGED, file=name):
         from transformers import AutoTokenizer, TokenizersBackend
 
         # Without a repository's own class, its files still say what the special tokens are.
         reader = TokenizersBackend if has_own_code(path) else AutoTokenizer
-        return reader.from_pretrained(path, trust_remote_code=False, local_files_only=True)
+        return reader.from_pretrained(path, trust_remote_code=False, local_files_only=True, **files)
 
 
 def _rebuild(folder: Path, name: str) -> tokenizers.Tokenizer:

@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -64,6 +65,14 @@ KINDS = [
     *("pipeline", "uncased", "cased", "merges", "folder", "r50k_base", "cl100k_base", "o200k_base"),
     *("sentencepiece", "sentencepiece-unigram", "sentencepiece-bpe"),
 ]
+
+
+@pytest.mark.parametrize("kind", [*KINDS[:3], "r50k_base", "sentencepiece"])
+def test_tokenizer_in_use_goes_to_another_process_whole(kind):
+    explain(opened(kind), TEXT)
+    copy = pickle.loads(pickle.dumps(opened(kind)))
+    assert copy.encode(TEXT).ids == case(kind)[1](TEXT)
+    assert (copy.roles(), copy.notes) == (opened(kind).roles(), opened(kind).notes)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -152,6 +161,26 @@ def test_zip_writes_nothing_and_cannot_unpack_past_200_mb(tmp_path, monkeypatch)
         archive.writestr("vocab.txt", bytes(200_000_001))
     with pytest.raises(TokenprismError, match=r"a\.zip.*more than 200 MB"):
         open_files({"a.zip": out.getvalue()}, "a")
+
+
+@pytest.mark.parametrize("name", ["bert-base-uncased", "t5-small", "gpt2"])
+def test_conventions_are_those_of_transformers_also_where_only_the_pipeline_states_them(name, tmp_path):
+    from transformers import AutoTokenizer
+
+    library = tokenizers.Tokenizer.from_str(load(name).library.to_str())
+    library.enable_padding(direction="left", pad_id=0, pad_token=library.id_to_token(0))
+    library.enable_truncation(9, direction="left")
+    files = from_hub(name, "config.json") | {"tokenizer.json": library.to_str().encode()}
+    saving.write(files, tmp_path / "saved")
+    theirs = AutoTokenizer.from_pretrained(tmp_path / "saved")
+    assert (theirs.padding_side, theirs.truncation_side) == ("left", "left")
+    for tokenizer in (tokenprism.load(tmp_path / "saved"), open_files(files, "uploaded")):
+        ours = tokenizer.conventions
+        assert (ours.padding_side, ours.truncation_side) == ("left", "left")
+        assert (ours.special_tokens, [*ours.input_names]) == (
+            theirs.special_tokens_map,
+            theirs.model_input_names,
+        )
 
 
 def test_uploaded_settings_cannot_name_a_file_on_the_server(tmp_path):
