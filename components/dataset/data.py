@@ -1,5 +1,6 @@
 """Take a training set, say how it was read, and let that be corrected."""
 
+import io
 from functools import partial
 
 import streamlit as st
@@ -67,7 +68,9 @@ def _open(page: Dataset, files: list[File]) -> list[Source]:
     sources: dict[str, Source] = own("dataset-rows", (page.files, told), dict)
     for file in (file for file in files if file.upload.id not in sources):
         with file_tables.asking_encoding(file):
-            sources[file.upload.id] = of_stream(file.open, file.name, file.reading, *told)
+            sources[file.upload.id] = of_stream(
+                partial(io.BytesIO, file.data), file.name, file.reading, *told
+            )
     return list(sources.values()) if len(sources) == len(files) else []
 
 

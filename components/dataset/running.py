@@ -24,7 +24,7 @@ _MOST_OFFERED = 3
 def run(page: Dataset, tokenizer: Tokenizer, sources: list[Source]) -> Survey | None:
     """A rerun interrupts the check, and the next run takes it up where it was."""
     inputs = (tokenizer, sources, page.chat_template)
-    survey = own("dataset-survey", inputs, lambda: Survey(*inputs))
+    survey = own("dataset-survey", inputs, lambda: Survey(*inputs, in_worker=True))
     stopped: set[Survey] = own("dataset-stopped", inputs, set)
     place = st.empty()
     if not survey.has_ended and not stopped:

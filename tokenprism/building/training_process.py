@@ -12,6 +12,7 @@ from typing import IO
 
 import psutil
 
+from tokenprism import priority
 from tokenprism.building import training_worker
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
@@ -19,9 +20,6 @@ from tokenprism.i18n import N_
 _FAILED = N_("Training failed ({reason}). Try more text, or another vocabulary size.")
 _LOOK_SECONDS = 0.05
 _BATCH_CHARACTERS = 100_000
-# A training that has taken this long yields the processor to the app.
-_SECONDS_AT_FULL_PRIORITY = 3
-_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 # What the libraries print: merges made, by each of the two, and pieces left of Unigram's candidates.
 _MERGES = re.compile(rb'"Compute merges".*"current":(\d+)|Merged: freq=\d+ merges=(\d+)')
 _CANDIDATES = re.compile(rb"EM sub_iter=\d+ size=(\d+)")
@@ -51,11 +49,12 @@ def run(job: object, texts: Iterable[str], size: int, most_mb: int | None, watch
     command, pipe, log = [sys.executable, "-P", training_worker.__file__], subprocess.PIPE, _Log(size)
     with (
         psutil.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as worker,
+        priority.lowered_soon(worker),
         ThreadPoolExecutor(2) as readers,
     ):
 
         def look(*, is_reading: bool) -> None:
-            if (megabytes := _tend(worker)) > limit:
+            if (megabytes := _megabytes(worker)) > limit:
                 template = N_(
                     "Training was stopped, since it needed more than {limit:,} MB of memory. Train on a "
                     "part of the corpus, or on a machine with more."
@@ -91,12 +90,8 @@ def run(job: object, texts: Iterable[str], size: int, most_mb: int | None, watch
     return bytes(model.result())
 
 
-def _tend(worker: psutil.Popen) -> int:
-    """Lower a long training's priority, and give its memory in MB."""
+def _megabytes(worker: psutil.Popen) -> int:
     try:
-        if sum(worker.cpu_times()[:2]) > _SECONDS_AT_FULL_PRIORITY:
-            with suppress(psutil.AccessDenied):  # it is lower already
-                worker.nice(_LOW_PRIORITY)
         # On Windows, a virtual environment's python is a launcher, and the real one its child.
         family = [worker, *(worker.children() if psutil.WINDOWS else ())]
         return int(sum(each.memory_info().rss for each in family)) // 10**6

@@ -21,6 +21,7 @@ from tokenprism.i18n import N_
 from tokenprism.tokenizer import check_text
 
 Numbered = tuple[int, Row | TokenprismError]
+Opener = Callable[[], AbstractContextManager[BinaryIO]]
 _SAMPLE_ROWS = 100
 
 
@@ -46,30 +47,30 @@ def _first_rows(rows: Iterable[Numbered], name: str) -> list[Row]:
 
 
 def of_stream(
-    opened: Callable[[], AbstractContextManager[BinaryIO]],
+    opened: Opener,
     name: str,
     reading: Reading,
     kind: Kind | None,
     columns: Sequence[str],
 ) -> Source:
-    """A file is `opened` for each pass, so there may be thousands."""
-
-    def rows() -> Iterator[Numbered]:
-        with opened() as stream:  # its size has been found within the limit
-            yield from open_records(stream, name, replace(reading, most_unpacked_mb=None)).rows()
-
+    """A file is `opened` for each pass, so there may be thousands. If that pickles, so does the source."""
     with opened() as stream:
         records = open_records(stream, name, reading)
         first = _first_rows(records.rows(), name)
     return Source(
         name,
         shape_of(first, name, kind, columns),
-        rows,
+        partial(_rows, opened, name, reading),
         columns_of(first),
         records.guesses,
         records.sheets,
         records.sheet,
     )
+
+
+def _rows(opened: Opener, name: str, reading: Reading) -> Iterator[Numbered]:
+    with opened() as stream:  # its size has been found within the limit
+        yield from open_records(stream, name, replace(reading, most_unpacked_mb=None)).rows()
 
 
 def of_paths(

@@ -8,6 +8,7 @@ from itertools import islice
 from tokenprism.checking.findings import MOST_ROWS, Place
 from tokenprism.checking.histogram import bins_of
 from tokenprism.checking.measuring import Measured, measure
+from tokenprism.checking.measuring_process import measure_in_worker
 from tokenprism.checking.opening import Opened, open_rows
 from tokenprism.checking.report import Report
 from tokenprism.checking.sources import Source
@@ -21,8 +22,15 @@ _ROWS_A_REPORT = 250
 
 class Survey:
     def __init__(
-        self, tokenizer: Tokenizer, sources: Sequence[Source], chat_template: str | None = None
+        self,
+        tokenizer: Tokenizer,
+        sources: Sequence[Source],
+        chat_template: str | None = None,
+        *,
+        in_worker: bool = False,
     ) -> None:
+        """`in_worker` is for files: it takes a second to start, and spares the other threads."""
+        self._measure = measure_in_worker if in_worker else measure
         self.tokenizer, self.sources, self.chat_template = tokenizer, sources, chat_template
         self.rows: list[Measured] = []
         self.has_ended = False
@@ -35,7 +43,7 @@ class Survey:
         with self._lock:
             if not self.has_ended:
                 with closing(
-                    measure(self.tokenizer, self.sources, self.chat_template, skip=len(self.rows))
+                    self._measure(self.tokenizer, self.sources, self.chat_template, skip=len(self.rows))
                 ) as rows:
                     for row in islice(rows, MOST_SURVEYED - len(self.rows)):
                         self.rows.append(row)

@@ -24,8 +24,8 @@ LENGTHS = [len(reference("gpt2")(text, True)) for text in TEXTS]
 CHATS = [{"messages": said(("user", f"<b>Hi</b> {n}"), ("assistant", "Hello! " * n))} for n in range(30)]
 
 
-def survey_of(name, rows):
-    return Survey(load(name), [of_text("\n".join(map(json.dumps, rows)), None, ())])
+def survey_of(name, rows, **options):
+    return Survey(load(name), [of_text("\n".join(map(json.dumps, rows)), None, ())], **options)
 
 
 def test_percentiles_are_by_nearest_rank_and_a_finding_lists_100_rows():
