@@ -6,10 +6,9 @@ BIN := .venv/bin
 run: .venv/app-installed
 	$(BIN)/tokenprism app $(ARGS)
 
-# In the order collected, so that the slow browser tests start first. They often wait, so three workers
-# suit two cores.
+# In the order that tests/conftest.py gives. Browser tests often wait, so three workers suit two cores.
 test: .venv/dev-installed
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 check: .venv/dev-installed
 	$(BIN)/ruff check .

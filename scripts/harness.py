@@ -28,7 +28,8 @@ _LAUNCH: dict[str, Any] = {
 # Tests want the least CPU time, not the shortest pause: no animation, no second compiler, few collections.
 _THRIFTY = [
     "--force-prefers-reduced-motion",
-    "--js-flags=--no-turbofan --no-flush-bytecode --min-semi-space-size=64 --max-semi-space-size=64",
+    "--js-flags=--single-threaded --no-turbofan --no-flush-bytecode"
+    " --min-semi-space-size=64 --max-semi-space-size=64",
 ]
 _START_SECONDS = 60
 

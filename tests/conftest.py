@@ -11,6 +11,8 @@ from tests.support.fake_hub import FakeHub
 
 # Workers, servers and commands share the cores, so a thread that waits for another only spins.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Huge pages, in few large steps: they spare glibc most of its page faults.
+os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes most of a second
 
@@ -24,9 +26,31 @@ if DATA and (DATA / "tiktoken-cache").is_dir():
     os.environ.setdefault("TIKTOKEN_CACHE_DIR", str((DATA / "tiktoken-cache").resolve()))
 
 
+# A file goes to the first group with a prefix of its path, and a group to one worker. Loading takes longer
+# than most tests, so those that need the same models or tokenizers stay together.
+GROUPS = {
+    "keeping": ("tests/browser/test_keeping.py",),
+    "offline": ("tests/pages/test_offline.py",),
+    "models": ("tests/pages/", "docs/", *(f"tests/core/{name}" for name in ("model", "courses"))),
+    "catalogue": tuple(
+        f"tests/core/{name}"
+        for name in ("test_", "explaining", "vocabulary", "building", "chats", "checking", "differences")
+    ),
+}
+LONGEST_FIRST = ["keeping", "models", "catalogue", "offline", "tests/browser/", ""]
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The core's short tests go last, so that the workers finish together."""
-    items.sort(key=lambda item: item.nodeid.startswith("tests/core/"))
+    """Any other file is a group of its own. The short ones go last, so that the workers finish together."""
+
+    def group(item):
+        file = item.nodeid.partition("::")[0]
+        return next((name for name, prefixes in GROUPS.items() if file.startswith(prefixes)), file)
+
+    items.sort(key=lambda item: [group(item).startswith(each) for each in LONGEST_FIRST].index(True))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
 
 
 @pytest.fixture(autouse=True)

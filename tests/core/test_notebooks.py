@@ -4,7 +4,7 @@ import re
 
 import pytest
 import tokenizers
-from transformers import AutoTokenizer, BertTokenizerLegacy, ByT5Tokenizer
+import transformers
 
 import tokenprism
 from tests.support import load
@@ -14,7 +14,7 @@ TEXT = "Steps:\n\n1. Unbelievably <b>爱</b> [tea]"
 
 
 def fresh(name):
-    return AutoTokenizer.from_pretrained(CATALOG[name].repo)
+    return transformers.AutoTokenizer.from_pretrained(CATALOG[name].repo)
 
 
 @pytest.mark.parametrize("name", ["bert-base-uncased", "t5-small", "smollm2-instruct"])
@@ -57,7 +57,11 @@ def test_tokenizer_that_was_just_trained_is_explained():
 
 
 @pytest.mark.parametrize(
-    "slow", [ByT5Tokenizer, lambda: BertTokenizerLegacy.from_pretrained(CATALOG["bert-base-uncased"].repo)]
+    "slow",
+    [
+        lambda: transformers.ByT5Tokenizer(),
+        lambda: transformers.BertTokenizerLegacy.from_pretrained(CATALOG["bert-base-uncased"].repo),
+    ],
 )
 def test_slow_tokenizer_gives_its_ids_without_offsets(slow):
     live = slow()

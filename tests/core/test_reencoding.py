@@ -1,5 +1,4 @@
 import random
-import zipfile
 from functools import cache
 
 import pytest
@@ -7,12 +6,11 @@ import tokenizers
 from tokenizers import Regex, normalizers, pre_tokenizers
 
 import tokenprism
-from tests.conftest import reference_file
 from tests.support import ALL, FRAGMENTS, load
+from tests.support.chats import chat_tokenizer
 from tests.support.hard_texts import HARD_TEXTS
 from tokenprism import TokenprismError, parallel_corpus
 from tokenprism.reencoding import Reencoder
-from tokenprism.sources.bundle import open_files
 
 ZIPPED = ["qwen3", "deepseek-v3", "gpt-oss", "mistral-tekken"]
 NUMBERED_ANEW = ["word", "whitespace"]
@@ -40,8 +38,7 @@ AT_SEAMS = [
 def named(name):
     if name not in ZIPPED:
         return load(name)
-    with zipfile.ZipFile(reference_file(f"tokenizers/{name}.zip")) as archive:
-        return open_files({file: archive.read(file) for file in archive.namelist()}, name)
+    return chat_tokenizer(name)
 
 
 def edits(seed, count):

@@ -1,3 +1,4 @@
+import mmap
 import os
 import subprocess
 import sys
@@ -9,6 +10,9 @@ from tokenprism.sources import hub as sources
 
 # In a process of its own, since the Hub's library reads its address and its cache when it is imported.
 TOUR = """
+import os
+
+import tests.conftest  # for its settings
 from tests.pages.opening import TABS, open_page
 from tokenprism.courses.offered import built_in
 
@@ -18,6 +22,7 @@ for stem, query in views:
     app = open_page(stem, **query)
     assert app.title and not app.exception and not app.error, (stem, query, app.exception, app.error)
     assert not any("tp-mistake" in each.proto.json for each in app.get("bidi_component")), query
+os._exit(0)  # freeing all that is loaded takes seconds
 """
 
 
@@ -32,7 +37,10 @@ class Mirrored:
         if filename in find(self.repo).files:
             return sources.fetch_file(self.repo, filename).read_bytes()
         file = (sources.fetch_weights(self.repo) if filename in sources.WEIGHTS else folder) / filename
-        return file.read_bytes() if file.is_file() else None
+        if not file.is_file():
+            return None
+        with file.open("rb") as opened:
+            return mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def test_after_download_every_tab_and_lesson_opens_with_the_network_off(hub):

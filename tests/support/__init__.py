@@ -1,8 +1,6 @@
 """Real tokenizers, their reference libraries, and text to try them on."""
 
 import os
-import subprocess
-import sys
 from functools import cache
 
 import pytest
@@ -12,6 +10,7 @@ from huggingface_hub import hf_hub_download
 from hypothesis import strategies as st
 
 import tokenprism
+from tests import forking
 from tokenprism.catalog import CATALOG
 
 ALL = [name for name, entry in CATALOG.items() if entry.tested]
@@ -60,13 +59,7 @@ def reference(name):
 
 def cli(*arguments, stdin=b"", env=None):
     """Run the command in a process of its own."""
-    done = subprocess.run(
-        [sys.executable, "-m", "tokenprism", *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        env={**os.environ, **(env or {})},
-        check=False,
-    )
+    done = forking.run(list(map(str, arguments)), stdin, {**os.environ, **(env or {})})
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr
     return done

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import threading
+import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
@@ -62,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._answer()
 
     def do_GET(self):
-        body = self._answer()[: self.server.cut_after]
+        body = memoryview(self._answer())[: self.server.cut_after]
         self.wfile.write(body[: len(body) // 2])
         self.server.may_finish.wait()
         self.wfile.write(body[len(body) // 2 :])
@@ -90,7 +91,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             status, code = (404, "EntryNotFound") if body is None else (200, None)
         body = body if status == 200 else b""
-        etag = hashlib.sha1(body).hexdigest()
+        etag = f"{zlib.crc32(body):040x}"
         if status == 200 and hub.resumes and self.headers["Range"]:
             status, body = 206, body[int(re.search(r"\d+", self.headers["Range"])[0]) :]
         self.send_response(status)

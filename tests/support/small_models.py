@@ -3,7 +3,7 @@
 import io
 
 import torch
-from transformers import BertConfig, BertForSequenceClassification
+import transformers
 
 REVIEWS = {"很好吃": 1, "真好": 1, "好吃": 1, "菜很好": 1, "很难吃": 0, "真差": 0, "难吃": 0, "菜很差": 0}
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set("".join(REVIEWS)))]
@@ -12,9 +12,9 @@ PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set("".join(REVI
 def small_bert(**settings):
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=len(PIECES), max_position_embeddings=24, **sizes, **settings)
+    config = transformers.BertConfig(vocab_size=len(PIECES), max_position_embeddings=24, **sizes, **settings)
     config.architectures = ["BertForSequenceClassification"]
-    return BertForSequenceClassification(config)
+    return transformers.BertForSequenceClassification(config)
 
 
 def files_of(model, *, without=None):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 import sentencepiece
+import transformers
 from huggingface_hub import hf_hub_download
-from transformers import AutoTokenizer
 
 import tokenprism
 from tests.core.sources.test_formats import TEXT, opened, trained
@@ -17,7 +17,7 @@ SENTENCES = [sentences[3] for sentences in parallel_corpus.built_in().values()]
 
 def through_transformers(tokenizer, folder):
     saving.write(saving.folder_files(tokenizer), folder)
-    return AutoTokenizer.from_pretrained(folder)
+    return transformers.AutoTokenizer.from_pretrained(folder)
 
 
 @pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "unigram"])
@@ -82,7 +82,7 @@ def test_t5_converts_with_location_tokens_and_an_end_template(tmp_path):
         "--json",
     )
     assert json.loads(done.stdout)["vocab_size"] == 32_100
-    theirs = AutoTokenizer.from_pretrained(tmp_path)
+    theirs = transformers.AutoTokenizer.from_pretrained(tmp_path)
     assert theirs.convert_tokens_to_ids(["<loc_0>", "<loc_99>"]) == [32_000, 32_099]
     assert theirs.encode("This is a test sentence to tokenize.") == [
         100,
@@ -159,7 +159,7 @@ def test_fast_and_slow_agree(kind, slow):
 @pytest.mark.parametrize("special", [False, True])
 def test_added_words_match_as_in_transformers(special):
     words, text = ["kombucha", "Crème"], "Kombucha tastes of CRÈME, kombucha of creme and Crème"
-    theirs = AutoTokenizer.from_pretrained("google-bert/bert-base-uncased")
+    theirs = transformers.AutoTokenizer.from_pretrained("google-bert/bert-base-uncased")
     theirs.add_tokens(words, special_tokens=special)
     extended = editing.extend(load("bert-base-uncased"), "b", words, special=special)
     assert extended.encode(text).ids == theirs.encode(text) == explain(extended, text).ids

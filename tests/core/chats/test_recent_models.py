@@ -1,7 +1,7 @@
 from functools import cache
 
 import pytest
-from transformers import AutoTokenizer
+import transformers
 
 from tests.support import auto_tokenizer
 from tests.support.chats import (
@@ -32,7 +32,9 @@ AGENT = [
 
 @cache
 def theirs(name):
-    return auto_tokenizer(name) if name == SMOL else AutoTokenizer.from_pretrained(folder_of(name))
+    return (
+        auto_tokenizer(name) if name == SMOL else transformers.AutoTokenizer.from_pretrained(folder_of(name))
+    )
 
 
 @pytest.mark.parametrize("name", [*RECENT, SMOL])

@@ -6,9 +6,9 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from transformers import AutoTokenizer
 
 from tests.support import load, unicode_text
 from tokenprism import batch
@@ -32,7 +32,7 @@ def test_subwords_share_their_words_id():
 
 @pytest.mark.parametrize("name", ["bert-base-uncased", "roberta-base", "xlm-roberta-base"])
 def test_split_words_equal_transformers(name):
-    theirs = AutoTokenizer.from_pretrained(CATALOG[name].repo, add_prefix_space=True)
+    theirs = transformers.AutoTokenizer.from_pretrained(CATALOG[name].repo, add_prefix_space=True)
     words = [*WORDS, ["don't", "\u200b", "U.S.", "👍🏽", "Darjeeling", theirs.sep_token, "!"]]
     cut = {"truncation": True, "max_length": 6, "padding": True}
     for options in ({}, cut, cut | {"return_overflowing_tokens": True, "stride": 1}):

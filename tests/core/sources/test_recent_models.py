@@ -8,9 +8,8 @@ from functools import cache
 import pytest
 import tiktoken
 import tokenizers
+import transformers
 from hypothesis import given, settings
-from transformers import AutoTokenizer
-from transformers.models.qwen3_5.tokenization_qwen3_5 import PRETOKENIZE_REGEX
 
 import tokenprism
 from tests.conftest import reference_file
@@ -148,6 +147,8 @@ def test_rank_file_gets_the_pattern_of_its_length_or_a_guess_that_is_said(size, 
     o200k = load("o200k_base")
     ranks = {token: rank for token, rank in o200k.ranks.items() if rank < size}
     ranks |= {b"\xff\xfe%d" % rank: rank for rank in range(len(ranks), size)}
+    from transformers.models.qwen3_5.tokenization_qwen3_5 import PRETOKENIZE_REGEX
+
     pattern = {200_000: o200k.pattern, 248_044: PRETOKENIZE_REGEX}.get(size, load("cl100k_base").pattern)
     files = {
         "tokenizer.model": b"".join(b"%s %d\n" % (base64.b64encode(t), rank) for t, rank in ranks.items())
@@ -203,7 +204,7 @@ def test_model_with_settings_beside_it_gives_the_ids_of_transformers(mirror, kin
     files = mirror.repos["some/model"] = {file: model, "tokenizer_config.json": json.dumps(said).encode()}
     saving.write(files, folder := tmp_path / "saved")
     text = " The  tea</s> a<extra_id_0>"
-    expected = AutoTokenizer.from_pretrained(folder).encode(text)
+    expected = transformers.AutoTokenizer.from_pretrained(folder).encode(text)
     assert expected != case(kind)[1](text)
     for name in (folder, folder / file, "some/model"):
         assert tokenprism.load(name).encode(text).ids == expected
