@@ -6,6 +6,7 @@ import sys
 import streamlit as st
 
 from components.editor import keystrokes
+from components.shell import housekeeping
 from tokenprism import settings
 from tokenprism.sources import visitor_cache
 
@@ -16,6 +17,7 @@ gc.set_threshold(20_000)
 # A keystroke gives up Python's lock many times, and beside heavy work waits this long to get it back.
 sys.setswitchinterval(0.0005)
 
+housekeeping.limit_allocator()
 visitor_cache.most_mb = settings.download_mb()
 
 app = st.App("app.py", routes=[keystrokes.ROUTE])

@@ -58,7 +58,7 @@ class Provenance:
     """As the library reports them."""
     places: Callable[[], Places]
     """The offsets with the library's known faults mended."""
-    word_ids: Callable[[], list[int | None]]
+    word_ids: Callable[[], Sequence[int | None]]
     body: Callable[[], slice] = lambda: slice(None)
     """The tokens between those that the tokenizer puts around every text."""
     cuts: Cuts | None = None
@@ -94,6 +94,10 @@ class Encoding:
     @cached_property
     def word_ids(self) -> list[int | None]:
         """Which of the pre-tokenizer's chunks each token came from."""
+        return list(self.lazy_word_ids)
+
+    @cached_property
+    def lazy_word_ids(self) -> Sequence[int | None]:
         return self._provenance.word_ids()
 
     @cached_property

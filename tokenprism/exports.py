@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from types import SimpleNamespace
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -16,6 +16,7 @@ from tokenprism.readable import as_hex, escaped
 from tokenprism.segments import utf8_offsets, utf16_offsets
 
 JSON_FORMAT = 1
+_ITEMS_AT_ONCE = 10_000
 COLUMNS = ("position", "piece", "text", "id", "start", "end", "word", "bytes", "kind")
 UNIT_COLUMNS = ("utf8_start", "utf8_end", "utf16_start", "utf16_end")
 LONGEST_LITERAL = 2_000
@@ -31,7 +32,7 @@ def token_rows(encoding: Encoding, first: int, last: int, *, units: bool = False
     """A row for each of tokens `first:last`; `units` adds offsets in UTF-8 and UTF-16."""
     scales = (utf8_offsets(encoding.text), utf16_offsets(encoding.text)) if units else ()
     for token in encoding.tokens(first, last):
-        word = encoding.word_ids[token.position]
+        word = encoding.lazy_word_ids[token.position]
         values = (token.position, token.piece, token.text, token.id, token.start, token.end, word)
         row = dict(zip(COLUMNS, (*values, as_hex(token.data), token.kind.value), strict=True))
         in_units = (offset and int(scale[offset]) for scale in scales for offset in (token.start, token.end))
@@ -111,13 +112,21 @@ def encoding_json(encoding: Encoding, *, units: bool = False) -> Iterator[str]:
         "text": encoding.text,
         "count": len(encoding.ids),
         "unknown_share": encoding.unknown_share,
-        "ids": encoding.ids,
-        "pieces": encoding.pieces,
-        "offsets": encoding.offsets,
     }
-    # A row at a time: millions of dictionaries at once would take many times the size of their JSON.
+    lists: dict[str, Iterator[object]] = {
+        "ids": iter(encoding.ids),
+        "pieces": map(encoding.tokenizer.piece, encoding.ids),
+        "offsets": iter(encoding.lazy_offsets),
+    }
+    # A little at a time: millions of objects at once would take many times the size of their JSON.
     dump = json.JSONEncoder(ensure_ascii=False).encode
-    yield f'{dump(head)[:-1]}, "tokens": [\n'
+    yield dump(head)[:-1]
+    for name, items in lists.items():
+        yield f', "{name}": ['
+        for start in range(0, len(encoding.ids), _ITEMS_AT_ONCE):
+            yield ", " * (start > 0) + dump(list(islice(items, _ITEMS_AT_ONCE)))[1:-1]
+        yield "]"
+    yield ', "tokens": [\n'
     for row in token_rows(encoding, 0, len(encoding.ids), units=units):
         yield ",\n" * (row["position"] > 0) + dump(row)
     yield "\n]}"

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ SHORTEST = 2_000
 """A shorter text is encoded whole in about the time that joining the parts takes."""
 LONGEST = 50_000
 """A longer text is encoded in parts: a library holds hundreds of bytes a token, and the joined parts tens."""
+_PAIRS_AT_ONCE = 10_000
 
 
 class Reencoder:
@@ -96,11 +97,11 @@ class Reencoder:
         places = Places(
             *(np.concatenate(edge) for edge in zip(*(part.places for part in parts), strict=True))
         )
-        whole = partial(self._tokenizer.encode, text, **self._options)
+        words = _WordIds(np.concatenate([part.word_steps for part in parts]), body.stop)
         provenance = Provenance(
             offsets=lambda: _Offsets(offsets),
             places=lambda: places,
-            word_ids=lambda: whole().word_ids,
+            word_ids=lambda: words,
             body=lambda: body,
             cuts=Cuts(np.concatenate([part.chars for part in parts]), np.concatenate(tokens)),
         )
@@ -120,7 +121,34 @@ class _Offsets(Sequence[tuple[int, int]]):
         return tuple(self.array[position].tolist())
 
     def __iter__(self) -> Any:
-        return zip(*self.array.T.tolist(), strict=True)
+        for start in range(0, len(self), _PAIRS_AT_ONCE):
+            yield from zip(*self.array[start : start + _PAIRS_AT_ONCE].T.tolist(), strict=True)
+
+
+class _WordIds(Sequence[int | None]):
+    """Kept as each token's step from the one before, which an edit elsewhere does not change."""
+
+    def __init__(self, steps: Ints, stop: int) -> None:
+        """From `stop` on come the tokens that the tokenizer added, which belong to no word."""
+        self.steps, self._stop = steps, stop
+
+    @staticmethod
+    def steps_of(words: Sequence[int | None]) -> Ints:
+        if isinstance(words, _WordIds):
+            return words.steps
+        return np.diff([0, *(-1 if word is None else word for word in words)]).astype(np.int32)
+
+    @cached_property
+    def _sums(self) -> Ints:
+        sums = self.steps.cumsum(dtype=np.int32)
+        sums[self._stop :] = -1
+        return sums
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, position: Any) -> Any:
+        return None if (word := int(self._sums[position])) < 0 else word
 
 
 class _Part(NamedTuple):
@@ -129,6 +157,7 @@ class _Part(NamedTuple):
     ids: list[int]
     offsets: Ints
     places: Places
+    word_steps: Ints
     chars: Ints
     tokens: Ints
 
@@ -148,6 +177,7 @@ def _part(encoding: Encoding, start: int | None, stop: int | None, shift: int) -
         encoding.ids[kept],
         pairs[kept] + shift,
         Places(*(edge[kept] + shift for edge in encoding.places)),
+        _WordIds.steps_of(encoding.lazy_word_ids)[kept],
         chars[first:last] + shift,
         tokens[first:last] - tokens[first],
     )

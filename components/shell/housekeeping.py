@@ -2,16 +2,30 @@
 
 import ctypes
 import gc
+import platform
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from components.shell.streamlit_dom import sessions
 
 ROUND_SECONDS = 30
 """A full collection stops everyone for a moment, so there is at most one in this time."""
 _has_garbage = threading.Event()
+# Only glibc holds on to freed memory until it is asked.
+_glibc = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
+_M_MMAP_THRESHOLD, _M_TRIM_THRESHOLD, _M_ARENA_MAX = -3, -1, -8
+
+
+def limit_allocator() -> None:
+    """By default glibc keeps freed blocks of up to 32 MB, and does so apart for each visitor's thread."""
+    if _glibc:
+        for option, value in {
+            _M_MMAP_THRESHOLD: 4 << 20,
+            _M_TRIM_THRESHOLD: 8 << 20,
+            _M_ARENA_MAX: 2,
+        }.items():
+            _glibc.mallopt(option, value)
 
 
 def collect_soon() -> None:
@@ -32,7 +46,7 @@ def start(expire: Callable[[], None]) -> None:
             if _has_garbage.is_set():
                 _has_garbage.clear()
                 gc.collect()
-            with suppress(OSError):  # only glibc holds on to freed memory until it is asked
-                ctypes.CDLL("libc.so.6").malloc_trim(0)
+            if _glibc:
+                _glibc.malloc_trim(0)
 
     threading.Thread(target=keep_house, daemon=True).start()

@@ -56,7 +56,7 @@ def edits(seed, count):
 
 def all_of(encoding):
     arrays = [each.tolist() for each in (*encoding.places, *encoding.cuts)]
-    return encoding.ids, encoding.offsets, arrays, encoding.body, encoding.unknown_share
+    return encoding.ids, encoding.offsets, encoding.word_ids, arrays, encoding.body, encoding.unknown_share
 
 
 def assert_equal_through_edits(tokenizer, count=150):
@@ -76,7 +76,6 @@ def assert_equal_through_edits(tokenizer, count=150):
             got, wanted = encode(text), tokenizer.encode(text, **options)
             assert all_of(got) == all_of(wanted), ascii(text)
             total += len(text)
-        assert got.word_ids == wanted.word_ids
     return read / total
 
 

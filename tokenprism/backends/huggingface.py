@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby, product
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ _READABLE_FILES = (
     *("tokenizer.json", "vocab.txt", "vocab.json", "merges.txt", "added_tokens.json"),
     *("tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja", "config.json"),
 )
+_MOST_CACHED_ENTRIES = 65_536
 _LONG_TEXT = 5_000
 _FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 
@@ -88,8 +89,7 @@ class HuggingFaceTokenizer(Tokenizer):
         self.algorithm = N_("byte-level BPE") if self._byte_level else type(model).__name__
         self.unknown_id = self._find_unknown_id()
 
-        # Both are bounded: by the vocabulary, and by the four pairs of flags.
-        self._bytes_of = cache(self._read_bytes)
+        self._bytes_of = lru_cache(_MOST_CACHED_ENTRIES)(self._read_bytes)
         self._variant = cache(self._build_variant)
 
     def __reduce__(self) -> tuple[Any, ...]:

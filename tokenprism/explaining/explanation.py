@@ -51,7 +51,7 @@ class Explanation:
     def word_at(self, position: int) -> Word:
         """The word that holds the token at `position`, or the nearest one."""
         encoding, body = self.encoding, self.encoding.body
-        number = encoding.word_ids[min(max(position, body.start), body.stop - 1)]
+        number = encoding.lazy_word_ids[min(max(position, body.start), body.stop - 1)]
         tokens = self.tokens_of(number or 0)
         index = bisect_left(self.chunks, (number,))
         ids, trace = self.pipeline.replay(self.chunks[index]) if index < len(self.chunks) else ([], None)
@@ -62,7 +62,7 @@ class Explanation:
 
     def tokens_of(self, number: int) -> range:
         """The positions of the real tokens with this word ID."""
-        body, word_ids = self.encoding.body, self.encoding.word_ids
+        body, word_ids = self.encoding.body, self.encoding.lazy_word_ids
         first, last = (
             bisect_left(word_ids, n, body.start, body.stop, key=lambda i: i or 0)
             for n in (number, number + 1)

@@ -47,6 +47,10 @@ class _Haystack:
         self._row = np.repeat(np.arange(len(encoded), dtype=np.int32), self.sizes + 1)
         self._common = np.bincount(self._bytes, minlength=256)
 
+    def __getitem__(self, row: int) -> str:
+        start = self._row.searchsorted(np.int32(row))
+        return self._bytes[start : start + self.sizes[row]].tobytes().decode()
+
     def contains(self, query: str) -> NDArray[np.bool_]:
         needle, found = query.encode(errors="replace"), np.zeros(len(self.sizes), dtype=bool)
         rarest, *others = sorted(range(len(needle)), key=lambda at: self._common[needle[at]])
@@ -63,11 +67,11 @@ class Index:
     def __init__(self, tokenizer: Tokenizer) -> None:
         ids = tokenizer.entries()
         self.ids: Ints = np.array(ids, dtype=np.int64)
-        self.pieces = list(map(tokenizer.piece, ids))
+        pieces = list(map(tokenizer.piece, ids))
         self.texts: list[str] = []
         groups, places, lengths = [], [], []
         marks_insides = tokenizer.algorithm == "WordPiece"
-        for token_id, piece in zip(ids, self.pieces, strict=True):
+        for token_id, piece in zip(ids, pieces, strict=True):
             data = tokenizer.token_bytes(token_id)
             text = as_text(data) or piece
             if token_id in tokenizer.control_ids or (marks_insides and piece.startswith("[unused")):
@@ -83,7 +87,7 @@ class Index:
             lengths.append(len(data.decode(errors="ignore").strip(" ") or data.decode(errors="ignore")))
         self.groups, self.places, self.lengths = np.array(groups), np.array(places), np.array(lengths)
         self._by_text = _Haystack(list(map(_searchable, self.texts)))
-        self._by_piece = _Haystack(self.pieces)
+        self.pieces = _Haystack(pieces)
 
     def search(
         self,
@@ -118,13 +122,13 @@ class Index:
     def _matches(self, query: str, keep: NDArray[np.bool_]) -> Ints:
         by_text = self._by_text.contains(_searchable(query))
         # Letters and digits of ASCII are spelt as themselves, so the pieces have nothing to add.
-        by_piece = by_text if query.isascii() and query.isalnum() else self._by_piece.contains(query)
+        by_piece = by_text if query.isascii() and query.isalnum() else self.pieces.contains(query)
         rows = np.flatnonzero((by_text | by_piece) & keep)
         is_text = by_text[rows]
         exact = np.where(
             is_text,
             self.lengths[rows] == len(query.strip(" ")),
-            self._by_piece.sizes[rows] == len(query.encode(errors="replace")),
+            self.pieces.sizes[rows] == len(query.encode(errors="replace")),
         )
         rows = np.concatenate((rows[exact], rows[is_text & ~exact], rows[~is_text & ~exact]))
         if query.strip().isdecimal() and len(query) < 12:

@@ -16,6 +16,11 @@ def found(name, query, **filters):
 
 
 @cache
+def gpt2_pieces():
+    return list(map(load("gpt2").library.id_to_token, range(50_257)))
+
+
+@cache
 def gpt2_texts():
     return [load("gpt2").token_bytes(i).decode(errors="replace") for i in range(50257)]
 
@@ -41,7 +46,7 @@ def test_entry_is_found_by_text_piece_or_id():
 @given(query=st.text("aeTxĠ爱é#\\\x00", min_size=1, max_size=3))
 def test_search_equals_a_plain_scan(query):
     index = index_of(load("gpt2"))
-    entries = enumerate(zip(gpt2_texts(), index.pieces, strict=True))
+    entries = enumerate(zip(gpt2_texts(), gpt2_pieces(), strict=True))
     expected = [
         row for row, (text, piece) in entries if query.casefold() in text.casefold() or query in piece
     ]
