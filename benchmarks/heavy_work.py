@@ -1,7 +1,8 @@
 """What heavy work costs the others: `python -m benchmarks.heavy_work [beside] [leaving]`.
 
-`beside`: one visitor types while a second trains a tokenizer and a third checks a data set. `leaving`: four
-visitors bring the longest text, download its tokens, and go.
+`beside`: one visitor types while a second trains a tokenizer and a third checks a data set. The training is
+begun again whenever it ends or reaches its memory limit. `leaving`: four visitors bring the longest text,
+download its tokens, and go.
 """
 
 import asyncio
@@ -63,17 +64,23 @@ def beside(browser: Browser, server: Server) -> None:
         alone, _peak = typed(server, 20)
         checker.locator("input[type=file]").set_input_files(chats)
         checker.get_by_text("Rows checked").wait_for()
-        train.click()
         stops = [
             page.get_by_test_id("stMain").get_by_role("button", name="Stop", exact=True)
             for page in (trainer, checker)
         ]
-        stops[0].wait_for()
-        busy, peak = typed(server, 15)
-        working = all(stop.is_visible() for stop in stops)
+        busy, peak, trainings = Typing(), 0.0, 0
+        while stops[1].is_visible():
+            if not stops[0].is_visible():
+                train.click()
+                stops[0].wait_for()
+                trainings += 1
+            some, most = typed(server, 3)
+            peak = max(peak, most)
+            if all(stop.is_visible() for stop in stops):  # otherwise part of it was typed in peace
+                busy = Typing(busy.times + some.times, busy.answers + some.answers, busy.reruns + some.reruns)
     lone, slow = statistics.median(alone.times), p95(busy.times)
     print("| Figure | Value |\n|---|--:|")
-    print_row("Both were still at work", "yes" if working else "NO")
+    print_row("Edits while both were at work, and trainings begun", f"{len(busy.times)}, {trainings}")
     print_row("Errors, and answers with other IDs", busy.errors + busy.wrong)
     print_row("Alone: median", f"{1e3 * lone:.0f} ms")
     print_row("Beside them: median", f"{1e3 * statistics.median(busy.times):.0f} ms")
