@@ -60,8 +60,8 @@ class Inspector:
         if tokens.dropped:
             yield Fault("dropped", names=tuple(tokens.dropped))
         for note in sample.request.notes if isinstance(sample, Dialogue) else ():
-            if note.kind == "left_out":
-                yield Fault("left_out", names=note.names)
+            if note.kind in ("left_out", "result_as_json", "bad_arguments"):
+                yield Fault(note.kind, names=note.names)
 
     def _ids_of(self, spellings: Iterable[str | None]) -> set[int]:
         encodings = (self._tokenizer.encode(each, special_tokens=False) for each in spellings if each)

@@ -123,6 +123,18 @@ KINDS = {
         N_("Only text is counted, so these rows are longer in training."),
         N_("Leave room for them in max_length."),
     ),
+    "result_as_json": Wording(
+        "note",
+        N_("Tool result that is not a string"),
+        N_("It is counted as JSON. transformers leaves it to the template, and may give other tokens."),
+        N_("Store the result as a string."),
+    ),
+    "bad_arguments": Wording(
+        "note",
+        N_("Tool arguments that are not a JSON object"),
+        N_("The model learns to write calls that cannot be parsed."),
+        N_("See whether the call was cut short, and mend or remove the row."),
+    ),
 }
 """A note is no finding: it says what the figures leave out, or take on trust."""
 

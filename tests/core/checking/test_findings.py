@@ -204,3 +204,13 @@ def test_strings_that_name_files_are_paths_and_a_broken_line_is_quoted(tmp_path)
     assert report.rows == 3
     assert '"milk" "sugar"' in str(report.found["unreadable"].places[0].detail)
     assert check(load("gpt2"), [str(file), "tea"]).rows == 2
+
+
+def test_tool_turns_that_were_rewritten_or_cut_short_are_noted():
+    def row(arguments, result):
+        turns = [calling(arguments), {"role": "tool", "content": result}]
+        return {"messages": [*said(("user", "Time?")), *turns, *said(("assistant", "Nine."))]}
+
+    rows = [row("{}", "9:00"), row("{}", {"hour": 9}), row('{"city": "北', "9:00")]
+    notes = {note.kind: note.rows for note in check(load(SMOL), rows).notes}
+    assert (notes["result_as_json"], notes["bad_arguments"]) == ([2], [3])
