@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from components.shell import state
@@ -53,17 +52,13 @@ def contest_lesson(sample: Sample) -> None:
     for column, (key, (title, measure, form)) in zip(
         st.columns(2, gap="large"), measures.items(), strict=True
     ):
-        figure = go.Figure()
-        for index, (method, name) in enumerate(names.items()):
-            values = [measure(results[each][method].total) for each in sizes]
-            figure.add_scatter(x=sizes, y=values, name=name, mode="lines", line=charts.line_style(index))
-        figure.add_vline(size, line_color=charts.COLOURS[-1], line_width=1)
-        figure.update_layout(
-            xaxis_title=_("Vocabulary size"),
-            yaxis={"title": title, "tickformat": form, "rangemode": "tozero"},
-        )
+        series = [
+            (name, [measure(results[each][method].total) for each in sizes]) for method, name in names.items()
+        ]
+        xaxis = {"title": _("Vocabulary size")}
+        yaxis = {"title": title, "tickformat": form, "rangemode": "tozero"}
         with column:
-            charts.show(figure, key=key, alt=title, height=320)
+            charts.lines(sizes, series, xaxis, yaxis, key=key, alt=title, rule=(size, ""))
     st.caption(
         _(
             "Spaces are free for every method, so a lone `</w>` is not counted. WordPiece's score "

@@ -1,6 +1,5 @@
 """Unigram, one pruning round at a time."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from components.algorithms.merging import try_words
@@ -52,12 +51,14 @@ def unigram_lesson(sample: Sample) -> None:
 
 
 def _loss_chart(rounds: list[unigram.Round], at: int) -> None:
-    sizes, losses = [len(each.probabilities) for each in rounds], [each.loss for each in rounds]
-    marker = {"size": [14 if index == at else 5 for index in range(len(rounds))]}
-    figure = go.Figure(
-        go.Scatter(x=sizes, y=losses, mode="lines+markers", line=charts.line_style(0), marker=marker)
+    title = _("Corpus loss")
+    charts.lines(
+        [len(each.probabilities) for each in rounds],
+        [(title, [each.loss for each in rounds])],
+        {"title": _("Vocabulary size"), "autorange": "reversed"},
+        {"title": title},
+        key="loss",
+        alt=title,
+        height=200,
+        dots=[14 if index == at else 5 for index in range(len(rounds))],
     )
-    figure.update_layout(
-        xaxis={"title": _("Vocabulary size"), "autorange": "reversed"}, yaxis_title=_("Corpus loss")
-    )
-    charts.show(figure, key="loss", alt=_("Corpus loss"), height=200)

@@ -1,6 +1,5 @@
 """Time a fast tokenizer beside a slow one."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from components.shell.queues import BRIEF
@@ -46,19 +45,18 @@ def race_tab(tokenizer: Tokenizer) -> None:
         )
     left, right = st.columns(2, gap="large")
     with left:
-        figure = go.Figure()
-        for index, (name, times) in enumerate(
-            (("Rust", [lap.fast for lap in result.laps]), (slow, [lap.slow for lap in result.laps]))
-        ):
-            sizes = [lap.sentences for lap in result.laps]
-            figure.add_scatter(
-                x=sizes, y=[1e3 * time for time in times], name=name, line=charts.line_style(index)
-            )
-        figure.update_layout(
-            xaxis={"type": "log", "title": _("Sentences"), "dtick": 1},
-            yaxis={"type": "log", "title": _("Milliseconds"), "dtick": 1},
+        charts.lines(
+            [lap.sentences for lap in result.laps],
+            [
+                ("Rust", [1e3 * lap.fast for lap in result.laps]),
+                (slow, [1e3 * lap.slow for lap in result.laps]),
+            ],
+            {"type": "log", "title": _("Sentences"), "dtick": 1},
+            {"type": "log", "title": _("Milliseconds"), "dtick": 1},
+            key="race",
+            alt=_("Milliseconds"),
+            dots=[6] * len(result.laps),
         )
-        charts.show(figure, key="race", alt=_("Milliseconds"), height=320)
     with right:
         rows = [
             (

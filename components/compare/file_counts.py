@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from functools import partial
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from components.compare.totals import show_table, total_bars
@@ -93,19 +92,17 @@ def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Fa
 def _histogram(lengths: dict[str, Lengths], limit: int) -> None:
     edges, heights = histogram(list(lengths.values()))
     st.caption(_("Rows by length, special tokens included. The last bin also holds all longer rows."))
-    figure = go.Figure()
-    for index, (name, each) in enumerate(lengths.items()):
-        figure.add_scatter(
-            x=edges,
-            y=[*heights[index], 0],
-            name=charts.text(picker.label(name) + " ⚠" * each.total.loses_text),
-            mode="lines",
-            line={"shape": "hv", **charts.line_style(index)},
-        )
-    if limit <= edges[-1]:
-        figure.add_vline(limit, line_color=charts.COLOURS[-1], annotation_text=f"max_length = {limit:,}")
-    figure.update_layout(
-        xaxis_title=_("Tokens in a row"),
-        yaxis_title=_("Rows"),
+    series = [
+        (picker.label(name) + " ⚠" * each.total.loses_text, [*rows, 0])
+        for (name, each), rows in zip(lengths.items(), heights, strict=True)
+    ]
+    charts.lines(
+        edges,
+        series,
+        {"title": _("Tokens in a row")},
+        {"title": _("Rows")},
+        key="histogram",
+        alt=_("Histogram of lengths"),
+        rule=(limit, f"max_length = {limit:,}") if limit <= edges[-1] else None,
+        steps=True,
     )
-    charts.show(figure, key="histogram", alt=_("Histogram of lengths"), height=320)

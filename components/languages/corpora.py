@@ -48,7 +48,7 @@ def load(page: Languages) -> Chosen | None:
 
 
 def pick_base(chosen: Chosen) -> str:
-    usual = parallel_corpus.usual_base(chosen.corpus)
+    usual = remember("usual-base", chosen.corpus, lambda: parallel_corpus.usual_base(chosen.corpus))
     return select(_("Base language"), chosen.names, Languages.base, usual, width=200)
 
 

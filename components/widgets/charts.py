@@ -4,33 +4,85 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from components.shell.streamlit_dom import container
 from components.widgets.pictures import picture_buttons
 
-COLOURS = ("#7c6cff", "#e69f00", "#00a79b", "#e8609a", "#3a9bef", "#7fae2e", "#d55e00", "#8b8a9b")
+_COLOURS = ("#7c6cff", "#e69f00", "#00a79b", "#e8609a", "#3a9bef", "#7fae2e", "#d55e00", "#8b8a9b")
+_GREY = _COLOURS[-1]
 _DASHES = ("solid", "dash", "dot", "dashdot")
+_LAYOUT = {
+    "margin": {"l": 0, "r": 0, "t": 8, "b": 0},
+    "dragmode": False,
+    "font": {"size": 13},
+    "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+}
+Spec = dict[str, Any]
 
 
-def text(label: str) -> str:
+def _text(label: str) -> str:
     """Plotly reads tags in a label."""
     return html.escape(label, quote=False)
 
 
-def line_style(index: int) -> dict[str, object]:
-    """Series differ by dash as well as colour."""
-    return {"color": COLOURS[index % len(COLOURS)], "dash": _DASHES[index % len(_DASHES)], "width": 2}
-
-
-def show(figure: go.Figure, *, key: str, alt: str, height: int) -> None:
-    figure.update_layout(margin={"l": 0, "r": 0, "t": 8, "b": 0}, height=height, dragmode=False, font_size=13)
-    figure.update_layout(legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"})
+def _show(traces: list[Spec], layout: Spec, *, key: str, alt: str) -> None:
+    # In one call: Plotly's `update_*` and `add_*` methods cost more than the rest of a page's run.
+    figure = go.Figure(traces, _LAYOUT | layout)
     name = f"chart-{key}"
     with st.container(gap=None, key=name):
         st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False})
         picture_buttons(name, f"{container(name)} .svg-container", width="stretch")
+
+
+def _labelled(labels: Sequence[str]) -> Spec:
+    """An axis whose labels are placed by number, since Plotly would merge two equal ones."""
+    return {"tickvals": list(range(len(labels))), "ticktext": list(map(_text, labels)), "showgrid": False}
+
+
+def lines(
+    x: Sequence[float],
+    series: Sequence[tuple[str, Sequence[float]]],
+    xaxis: Spec,
+    yaxis: Spec,
+    *,
+    key: str,
+    alt: str,
+    height: int = 320,
+    rule: tuple[float, str] | None = None,
+    steps: bool = False,
+    dots: Sequence[int] = (),
+) -> None:
+    """Named series, which differ by dash as well as colour.
+
+    `rule` is the place and label of an upright line, and `dots` has the size of each point.
+    """
+    traces = [
+        {
+            "type": "scatter",
+            "name": _text(name),
+            "x": x,
+            "y": y,
+            "mode": "lines+markers" if dots else "lines",
+            "marker": {"size": dots},
+            "line": {
+                "color": _COLOURS[index % len(_COLOURS)],
+                "dash": _DASHES[index % len(_DASHES)],
+                "width": 2,
+                "shape": "hv" if steps else "linear",
+            },
+        }
+        for index, (name, y) in enumerate(series)
+    ]
+    layout: Spec = {"xaxis": xaxis, "yaxis": yaxis, "height": height}
+    if rule:
+        at, label = rule
+        upright = {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1}
+        words = {"text": label, "textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
+        layout["shapes"] = [upright | {"line": {"color": _GREY, "width": 1}, "label": words}]
+    _show(traces, layout, key=key, alt=alt)
 
 
 def bars(
@@ -43,21 +95,26 @@ def bars(
     alt: str,
 ) -> None:
     """Horizontal bars, each with a note at its end. A flagged one is grey and hatched."""
-    # Placed by number: Plotly would merge two equal labels.
-    places = list(range(len(labels)))
-    marker = {
-        "color": [COLOURS[-1] if flag else COLOURS[0] for flag in flagged],
-        "pattern": {"shape": ["/" if flag else "" for flag in flagged]},
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": list(range(len(labels))),
+        "marker": {
+            "color": [_GREY if flag else _COLOURS[0] for flag in flagged],
+            "pattern": {"shape": ["/" if flag else "" for flag in flagged]},
+        },
+        "text": list(map(_text, notes)),
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
     }
-    figure = go.Figure(
-        go.Bar(
-            x=values, y=places, orientation="h", marker=marker, text=list(map(text, notes)), hoverinfo="skip"
-        )
-    )
-    figure.update_traces(textposition="outside", cliponaxis=False)
-    figure.update_yaxes(tickvals=places, ticktext=list(map(text, labels)), autorange="reversed")
-    figure.update_xaxes(visible=False, range=[min([0, *values]), max([*values, 1e-9]) * 1.9])
-    show(figure, key=key, alt=alt, height=34 * len(labels) + 16)
+    layout = {
+        "xaxis": {"visible": False, "range": [min([0, *values]), max([*values, 1e-9]) * 1.9]},
+        "yaxis": _labelled(labels) | {"autorange": "reversed"},
+        "height": 34 * len(labels) + 16,
+    }
+    _show([trace], layout, key=key, alt=alt)
 
 
 def heat(
@@ -70,26 +127,14 @@ def heat(
     height: int,
     **options: Any,
 ) -> None:
-    """A heat map, placed by number since tokens repeat. Without `columns`, they are numbered."""
-    labels = [[f"{text(row)} → {text(column)}" for column in columns] for row in rows] if columns else None
-    template = "%{text}: %{z:.4f}<extra></extra>" if columns else "[%{x}] %{z:.4f}<extra></extra>"
-    figure = go.Figure(
-        go.Heatmap(z=values, text=labels, hovertemplate=template, colorbar={"thickness": 10}, **options)
-    )
-    figure.update_yaxes(
-        tickvals=list(range(len(rows))),
-        ticktext=list(map(text, rows)),
-        autorange="reversed",
-        showgrid=False,
-        zeroline=False,
-    )
+    """A heat map. Without `columns`, they are numbered."""
+    trace = {"type": "heatmap", "z": values, "colorbar": {"thickness": 10}, **options}
+    layout: Spec = {"yaxis": _labelled(rows) | {"autorange": "reversed", "zeroline": False}, "height": height}
     if columns:
-        figure.update_xaxes(
-            tickvals=list(range(len(columns))),
-            ticktext=list(map(text, columns)),
-            tickangle=-60,
-            showgrid=False,
-        )
+        layout["xaxis"] = _labelled(columns) | {"tickangle": -60}
         if len(columns) > 32:
-            figure.update_layout(xaxis_tickfont_size=8, yaxis_tickfont_size=8)
-    show(figure, key=key, alt=alt, height=height)
+            layout["xaxis"]["tickfont"] = layout["yaxis"]["tickfont"] = {"size": 8}
+        down, across = layout["yaxis"]["ticktext"], layout["xaxis"]["ticktext"]
+        trace["text"] = np.array([[f"{row} → {column}" for column in across] for row in down])
+    trace["hovertemplate"] = ("%{text}:" if columns else "[%{x}]") + " %{z:.4f}<extra></extra>"
+    _show([trace], layout, key=key, alt=alt)

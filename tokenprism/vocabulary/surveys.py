@@ -34,7 +34,8 @@ class Overlap:
 
 def composition(index: Index) -> dict[str, int]:
     """How many entries each group has, the largest first."""
-    return {GROUPS[number]: count for number, count in Counter(index.groups.tolist()).most_common()}
+    counts = Counter(dict(zip(GROUPS, np.bincount(index.groups).tolist(), strict=False)))
+    return dict((+counts).most_common())
 
 
 @cache
