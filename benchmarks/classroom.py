@@ -31,7 +31,7 @@ TOUR = [
         if stem != "lessons"
     ),
 ]
-_REPEATS = 15
+_ROUNDS, _REPEATS = 10, 3
 
 
 async def all_type(server: Server) -> None:
@@ -100,11 +100,14 @@ async def second_visitor(server: Server) -> None:
 
     for view in TOUR:
         await cost(view, 1)
-    costs = {view: await cost(view, _REPEATS) for view in TOUR}
-    explore = await cost(EXPLORE, 4 * _REPEATS)
+    # In rounds, so that a slow minute of the machine falls on every view alike.
+    rounds = [{view: await cost(view, _REPEATS) for view in TOUR} for _ in range(_ROUNDS)]
+    costs = {view: statistics.mean(each[view] for each in rounds) for view in TOUR}
     print("| View | CPU time | Against Explore |\n|---|--:|--:|")
     for view, seconds in sorted(costs.items(), key=lambda item: -item[1]):
-        print_row(f"`/{'?'.join(filter(None, view))}`", f"{1e3 * seconds:.0f} ms", f"{seconds / explore:.2f}")
+        print_row(
+            f"`/{'?'.join(filter(None, view))}`", f"{1e3 * seconds:.0f} ms", f"{seconds / costs[EXPLORE]:.2f}"
+        )
 
 
 if __name__ == "__main__":
