@@ -75,7 +75,7 @@ def of_values(read: Callable[[], Values], name: str) -> Columns:
         for number, value in read():
             if isinstance(value, TokenprismError):
                 raise value
-            yield number, _cells(value if isinstance(value, dict) else {bare_column(value): value})
+            yield number, cells_of(value if isinstance(value, dict) else {bare_column(value): value})
 
     sample = islice(flattened(), delimited.SAMPLE_ROWS)
     names = list(dict.fromkeys(key for _number, cells in sample for key in cells))[:_MOST_COLUMNS]
@@ -94,7 +94,7 @@ def bare_column(value: object) -> str:
     return "messages" if isinstance(value, list) else USUAL_COLUMN
 
 
-def _cells(record: dict[str, Any]) -> dict[str, str]:
+def cells_of(record: dict[str, Any]) -> dict[str, str]:
     cells, left = {}, list(record.items())[::-1]
     while left:
         path, value = left.pop()

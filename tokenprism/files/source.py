@@ -9,6 +9,7 @@ from typing import BinaryIO
 from tokenprism.files import arrow, columns, delimited, json_rows, packing
 from tokenprism.files.columns import Columns, empty
 from tokenprism.files.header import Looks, find_header, looks
+from tokenprism.files.json_tables import find_table
 from tokenprism.files.notes import Note, encoding_notes
 from tokenprism.files.reading import Format, Reading, format_of
 from tokenprism.files.text import MOST_BYTES, Text, detect, detect_for_rows
@@ -52,10 +53,13 @@ def open_source(stream: BinaryIO, name: str, reading: Reading, *, as_texts: bool
     if kind is Format.TEXT:
         return Source(kind, columns.of_lines(text), guesses, encoding)
     if kind in (Format.JSON, Format.JSONL):
-        kind = Format.JSONL if json_rows.has_row_a_line(start) else Format.JSON
-        read = json_rows.of_lines if kind is Format.JSONL else json_rows.of_document
         decoder = json_rows.AS_WRITTEN if as_texts else json_rows.NATIVE
-        return Source(kind, partial(read, text, decoder), guesses, encoding)
+        by_line = json_rows.has_row_a_line(start)
+        read = partial(json_rows.of_lines if by_line else json_rows.of_document, text, decoder)
+        is_object = kind is Format.JSON and start.lstrip().startswith("{")
+        if is_object and (table := find_table(read(), reading.column)):
+            return Source(kind, partial(enumerate, table[0], 1), [*guesses, table[1]], encoding)
+        return Source(Format.JSONL if by_line else Format.JSON, read, guesses, encoding)
     dialect = delimited.sniff(text.lines, name, reading.column, tabs=kind is not Format.CSV)
     found = columns.of_delimited(text, dialect, reading)
     kind = Format.TSV if dialect["delimiter"] == "\t" else Format.CSV

@@ -6,6 +6,7 @@ import lzma
 import tarfile
 import zipfile
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -63,6 +64,13 @@ FILES = {
     **{f"{code}.json": PRETTY.encode(code) for code in ("gbk", "utf-16", "utf-8-sig")},
     "A.JSONL.GZ": gzip.compress(as_jsonl(ROWS)),
     "two members.jsonl.gz": b"".join(gzip.compress(as_jsonl([row])) for row in ROWS),
+    **{
+        f"pandas {orient}.json": pd.DataFrame(ROWS, index=[7, 3]).to_json(orient=orient).encode()
+        for orient in ("columns", "index", "split")
+    },
+    "pandas table.json": pd.DataFrame(ROWS).to_json(orient="table", index=False, indent=1).encode(),
+    "wrapped.json": json.dumps({"version": "1", "Data": ROWS}, indent=2).encode(),
+    "only key.json": json.dumps({"句子": ROWS}).encode(),
     "packed.json": gzip.compress(PRETTY.encode("utf-16")),
     "unpacked by the browser.jsonl.gz": as_jsonl(ROWS),
     "a.parquet": written(parquet.write_table, ROWS, row_group_size=1),
@@ -78,6 +86,25 @@ FILES = {
 def test_each_format_gives_the_same_records_and_columns(name, limit):
     assert rows_of(FILES[name], name, most_unpacked_mb=limit) == list(enumerate(ROWS, 1))
     assert read(FILES[name], name, column="translation.en") == [row["translation"]["en"] for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"data": [{"role": "user", "content": "Hi"}]},
+        {"text": "Tea", "items": [{"start": 0}]},
+        {"instruction": "Hi", "output": "Hello", "history": [{"asked": "Tea?"}]},
+        {"translation": {"en": "Tea", "zh": "茶"}},
+    ],
+)
+def test_file_of_one_row_is_not_taken_for_a_table(row):
+    assert rows_of(json.dumps(row), "a.json") == [(1, row)]
+
+
+def test_unwrapping_is_said_and_gives_way_to_a_column_of_the_whole():
+    (guess,) = open_records(io.BytesIO(FILES["wrapped.json"]), "a.json").guesses
+    assert "“Data”" in str(guess)
+    assert read(FILES["wrapped.json"], "a.json", column="Data.1.translation.en") == ['It is "cold".']
 
 
 @pytest.mark.parametrize("name", ["alpaca_zh_demo", "dpo_zh_demo", "glaive_toolcall_zh_demo"])

@@ -1,0 +1,53 @@
+"""A whole table that was saved as one JSON object, as pandas and many exports do."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from tokenprism.errors import TokenprismError
+from tokenprism.files.columns import cells_of
+from tokenprism.files.header import USUAL_COLUMN, plain
+from tokenprism.files.json_rows import Values
+from tokenprism.files.notes import Note
+from tokenprism.i18n import N_
+
+_WRAPPERS = ("data", "rows", "records", "examples", "instances", "items", "train")
+_SPEAKER = {"role", "from"}
+
+
+def find_table(values: Values, column: str | None) -> tuple[list[Any], Note] | None:
+    """The rows in a file's only value. An object that has the wanted column itself is one row."""
+    first: list[Any] = []
+    with suppress(TokenprismError):  # it is met again when the rows are read
+        first = [value for _number, value in islice(values, 2)]
+    if len(first) != 1 or not isinstance(whole := first[0], dict) or not whole:
+        return None
+    if plain(column or USUAL_COLUMN) in map(plain, cells_of(whole)):
+        return None
+    if rows := _from_pandas(whole):
+        return rows, Note(N_("Read as a table that pandas saved."), {})
+    for key, rows in whole.items():
+        if (len(whole) == 1 or plain(key) in _WRAPPERS) and _are_rows(rows):
+            return rows, Note(N_("Read the rows under {key}, and nothing else in the file."), {"key": key})
+    return None
+
+
+def _are_rows(value: object) -> bool:
+    """Objects, but not messages, which are one chat."""
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and not _SPEAKER & set(map(plain, first))
+
+
+def _from_pandas(whole: dict[str, Any]) -> list[Any]:
+    """`to_json` with the orient `split`, `index` or `columns`."""
+    if whole.keys() - {"index"} == {"columns", "data"}:
+        with suppress(TypeError, ValueError):
+            return [dict(zip(map(str, whole["columns"]), row, strict=True)) for row in whole["data"]]
+    if not all(isinstance(value, dict) for value in whole.values()):
+        return []
+    if all(map(str.isdigit, whole)):
+        return list(whole.values())
+    index = next(iter(whole.values())).keys()
+    if all(map(str.isdigit, index)) and all(cells.keys() == index for cells in whole.values()):
+        return [{name: cells[row] for name, cells in whole.items()} for row in index]
+    return []
