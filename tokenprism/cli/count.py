@@ -1,6 +1,7 @@
 """`tokenprism count`."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,6 +21,7 @@ from tokenprism.view.render import percent
 
 
 def count(
+    path: Annotated[Path | None, typer.Argument(help="The file. Default: standard input.")] = None,
     tokenizer: TokenizerName = DEFAULT_TOKENIZER,
     file: File = None,
     column: Column = None,
@@ -31,9 +33,8 @@ def count(
     as_json: AsJson = False,
 ) -> None:
     """Count the tokens in a file of any size, with a text on each line or row. Blank ones are skipped."""
-    with texts_of(
-        file, reading_of(file_format, encoding, column, header_row, sheet), measuring=True
-    ) as texts:
+    reading = reading_of(file_format, encoding, column, header_row, sheet)
+    with texts_of([path, *(file or ())] if path else file, reading, measuring=True) as texts:
         loaded = load_named(tokenizer)
         total = add_up(loaded, texts(), special_tokens=special_tokens)
     if as_json:

@@ -30,5 +30,5 @@ def test_commands_point_to_check_and_still_count_a_named_column(tmp_path):
     (file := tmp_path / "chats.jsonl").write_text(json.dumps({"messages": TURNS}))
     refused = cli("compare", "-t", "gpt2", "--file", file)
     assert (refused.returncode, "tokenprism check" in refused.stderr) == (1, True)
-    counted = cli("count", "-t", "gpt2", "--file", file, "--column", "messages.1.content", "--json")
+    counted = cli("count", "-t", "gpt2", file, "--column", "messages.1.content", "--json")
     assert (json.loads(counted.stdout)["tokens"], "tokenprism check" in counted.stderr) == (2, True)
