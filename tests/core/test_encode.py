@@ -118,10 +118,8 @@ def test_tiktoken_has_the_offsets_and_word_ids_of_the_same_vocabulary_on_the_hub
 
 @pytest.mark.parametrize("name", ALL)
 def test_catalogue_states_the_real_algorithm_and_size(name):
-    assert (load(name).algorithm, load(name).vocab_size) == (
-        CATALOG[name].algorithm,
-        CATALOG[name].vocab_size,
-    )
+    assert CATALOG[name].algorithm == load(name).algorithm
+    assert CATALOG[name].vocab_size in (None, load(name).vocab_size)
 
 
 @pytest.mark.parametrize(

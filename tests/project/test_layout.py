@@ -3,7 +3,9 @@ import shutil
 import subprocess
 import sys
 
+from components.shell.shell import PAGES
 from scripts.messages import ROOT, source_files
+from tokenprism.records.pages import RECORDS
 
 STREAMLITS_OWN = re.compile(r"""data-testid=["']?st[A-Z]|\.st[A-Z]|st-key-|--st-|\[kind=""")
 NEW_ENTRIES = """
@@ -35,6 +37,12 @@ def test_only_one_folder_knows_streamlits_selectors():
     files = [file for suffix in ("py", "js", "css", "html") for file in source_files(f"*.{suffix}")]
     folders = {file.parent for file in files if STREAMLITS_OWN.search(file.read_text(encoding="utf-8"))}
     assert folders == {ROOT / "components" / "shell" / "streamlit_dom"}
+
+
+def test_each_page_is_in_the_menu_and_has_a_record():
+    stems = {file.stem for file in (ROOT / "pages").glob("[a-z]*.py")}
+    assert stems == {page.stem for page in PAGES}, "see PAGES in components/shell/shell.py"
+    assert stems == set(RECORDS), "see RECORDS in tokenprism/records/pages.py"
 
 
 def test_new_tokenizer_or_model_takes_one_catalogue_entry(tmp_path):

@@ -54,6 +54,7 @@ def reference(name):
         return lambda text, special: auto_tokenizer(name).encode(text, add_special_tokens=special)
     library = tokenizers.Tokenizer.from_file(hf_hub_download(entry.repo, "tokenizer.json"))
     library.no_truncation()
+    library.no_padding()
     return lambda text, special: library.encode(text, add_special_tokens=special).ids
 
 
