@@ -4,8 +4,8 @@ import pickle
 import re
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
@@ -47,11 +47,15 @@ def run(job: object, texts: Iterable[str], size: int, most_mb: int | None, watch
     limit = most_mb or psutil.virtual_memory().available // 10**6
     # -P keeps the worker's own folder off its path.
     command, pipe, log = [sys.executable, "-P", training_worker.__file__], subprocess.PIPE, _Log(size)
-    with (
-        psutil.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as worker,
-        priority.lowered_soon(worker),
-        ThreadPoolExecutor(2) as readers,
-    ):
+    model = bytearray()
+    with psutil.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as worker, priority.lowered_soon(worker):
+        # Daemons, since Python would wait for a pool's threads, and so for the training, before it exits.
+        readers = [
+            threading.Thread(target=read, daemon=True)
+            for read in (lambda: model.extend(worker.stdout.read()), lambda: log.follow(worker.stderr))
+        ]
+        for reader in readers:
+            reader.start()
 
         def look(*, is_reading: bool) -> None:
             if (megabytes := _megabytes(worker)) > limit:
@@ -64,21 +68,23 @@ def run(job: object, texts: Iterable[str], size: int, most_mb: int | None, watch
                 watch(Status(is_reading, log.share, megabytes))
 
         try:
-            model, logged = readers.submit(worker.stdout.read), readers.submit(log.follow, worker.stderr)
             _send(worker, job)
             for batch in _batches(texts):
                 look(is_reading=True)
                 if not _send(worker, batch):
                     break
             _send(worker, None)
-            while wait([model, logged], _LOOK_SECONDS).not_done:
+            while reading := [reader for reader in readers if reader.is_alive()]:
                 look(is_reading=False)
+                reading[0].join(_LOOK_SECONDS)
             status = worker.wait()
         finally:
             with suppress(psutil.NoSuchProcess):
                 worker.kill()
             with suppress(OSError):  # closing tries the unwritten rest again
                 worker.stdin.close()
+            for reader in readers:
+                reader.join()
     if status == 1:
         raise TokenprismError(_FAILED, reason=log.last_line)
     if status:
@@ -87,7 +93,7 @@ def run(job: object, texts: Iterable[str], size: int, most_mb: int | None, watch
             "or on a machine with more."
         )
         raise MemoryLimitError(template)
-    return bytes(model.result())
+    return bytes(model)
 
 
 def _megabytes(worker: psutil.Popen) -> int:

@@ -1,6 +1,8 @@
 """A training can be stopped and bounded, and holds up no other."""
 
 import random
+import subprocess
+import sys
 import time
 from concurrent.futures import CancelledError, wait
 
@@ -54,3 +56,19 @@ def test_built_in_corpus_is_learnt_once_for_all_who_ask_together(monkeypatch):
     runs = [Run(["tea tea"], SMALL, shared=shared) for _ in range(5)]
     wait([run.model for run in runs], 60)
     assert (len({run.model.result() for run in runs}), calls) == (1, [1])
+
+
+ENDLESS_TRAINING = """
+import itertools, threading
+from tokenprism.building import training
+begun = threading.Event()
+passes = iter([["tea"], itertools.repeat("tea")])
+arguments = lambda: next(passes), training.Recipe(training.Algorithm.BPE, 300), None, lambda _: begun.set()
+threading.Thread(target=training.learn, args=arguments, daemon=True).start()
+assert begun.wait(60)
+"""
+
+
+def test_program_can_exit_during_a_training():
+    done = subprocess.run([sys.executable, "-c", ENDLESS_TRAINING], capture_output=True, timeout=90)
+    assert (done.returncode, done.stderr) == (0, b"")
