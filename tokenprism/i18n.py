@@ -2,6 +2,7 @@
 
 import gettext
 import io
+from collections.abc import Iterable
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -54,3 +55,12 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def N_(message: str) -> str:
     """Mark a message for extraction; whoever shows it translates it."""
     return message
+
+
+def joined(sentences: Iterable[str]) -> str:
+    """Sentences in a row. A Chinese full stop brings its own space.
+
+    >>> joined(["One.", "二。", "三。"])
+    'One. 二。三。'
+    """
+    return "".join(each if each.endswith("。") else f"{each} " for each in sentences).rstrip()

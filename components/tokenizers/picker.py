@@ -13,7 +13,7 @@ from components.tokenizers import loader, user_tokenizers
 from tokenprism import catalog, settings
 from tokenprism.catalog import CATALOG
 from tokenprism.errors import TokenprismError
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.labels import label as label
 from tokenprism.matching import best_match
 from tokenprism.names import canonical, is_encoding, notes
@@ -43,7 +43,7 @@ def name_for(typed: str) -> str:
         st.toast(note.message(literal), duration="long")
     name = typed if typed in labels() else canonical(typed.replace(",", " "))
     is_whole = not name or name in labels() or "/" in name or is_encoding(name)
-    return name if is_whole else best_match(name, labels()) or name
+    return name if is_whole else best_match(name, labels(sizes=False)) or name
 
 
 def choose(name: str) -> None:
@@ -129,7 +129,7 @@ def load_and_describe(name: str) -> Tokenizer | None:
         elif name in CATALOG:
             entry = catalog.translated(CATALOG[name])
             with folded("description"):
-                st.caption(f"{entry.good_for} {entry.ids}".strip())
+                st.caption(joined([entry.good_for, entry.ids]))
         else:
             about = _("{algorithm}, with {size:,} entries in its vocabulary.")
             st.caption(about.format(algorithm=_(tokenizer.algorithm), size=tokenizer.vocab_size))

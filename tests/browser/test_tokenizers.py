@@ -30,6 +30,8 @@ def test_operator_names_the_folders_and_the_code_and_a_visitor_cannot(visit, hub
         ):
             choose(page, "Tokenizer: pick one", name)
             expect(page.get_by_test_id("stAlert")).to_contain_text(f"{name} {message}")
+        choose(page, "Tokenizer: pick one", "bpe-2000")  # not the start of "BPE · 200,019"
+        expect(page.get_by_test_id("stAlert")).to_contain_text("no repository bpe-2000")
     assert not (tmp_path / "untrusted").exists()
 
 
