@@ -3,7 +3,6 @@
 import ast
 import io
 import json
-from contextlib import suppress
 from typing import Any, BinaryIO
 
 from tokenprism.chats.messages import MOST_TURNS, WRONG_COUNT, Request, checked
@@ -16,6 +15,7 @@ from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 LONGEST_REQUEST = 15_000_000
 """In characters. It is far above the limit on text, because images come inside a request."""
+_EXCERPT = 15
 _MESSAGE_KEYS = ("messages", "input", "conversation")
 _SYSTEM_KEYS = ("system", "instructions")
 _TOOL_KEYS = ("tools", "functions")
@@ -97,7 +97,7 @@ def read_tools(typed: str) -> Any:
     try:
         data = parse(typed.strip())
     except TokenprismError as error:
-        template = N_("The tools are not JSON: look at line {line}, column {column}.")
+        template = N_("The tools are not JSON: look at line {line}, column {column}, near {excerpt}.")
         raise TokenprismError(template, **error.values) from None
     return as_tools(data)
 
@@ -132,19 +132,34 @@ def parse(pasted: str) -> object:
         return json.loads(pasted, strict=False)
     except (ValueError, RecursionError) as error:
         fault: Exception = error
-    with suppress(ValueError, RecursionError):
-        return [json.loads(line) for line in pasted.split("\n") if line.strip()]
+    lines, values, lines_before = pasted.split("\n"), [], 0
+    for number, line in enumerate(lines):
+        try:
+            values += [json.loads(line)] if line.strip() else []
+        except (ValueError, RecursionError) as error:
+            if values:
+                fault, lines_before = error, number
+            break
+    else:
+        return values
     if len(pasted) <= 2 * MAX_CHARACTERS:  # Python's syntax tree takes a hundred times the text's size
         try:
             return _literal(ast.parse(pasted, mode="eval").body)
         except SyntaxError as error:
-            fault = error if pasted.lstrip("[{ \r\n\t").startswith("'") else fault
+            if not values and pasted.lstrip("[{ \r\n\t").startswith("'"):
+                fault = error
         except (ValueError, TypeError, RecursionError, MemoryError):
             pass
+    row = lines_before + (getattr(fault, "lineno", None) or 1)
+    column = getattr(fault, "colno", None) or getattr(fault, "offset", None) or 1
     raise TokenprismError(
-        N_("This is not JSON: look at line {line}, column {column}, for a missing quote, comma or bracket."),
-        line=getattr(fault, "lineno", None) or 1,
-        column=getattr(fault, "colno", None) or getattr(fault, "offset", None) or 1,
+        N_(
+            "This is not JSON: look at line {line}, column {column}, near {excerpt}, for a quote, colon, "
+            "comma or bracket that is missing or full-width."
+        ),
+        line=row,
+        column=column,
+        excerpt=lines[min(row, len(lines)) - 1][max(column - _EXCERPT, 0) : column + _EXCERPT].strip(),
     )
 
 

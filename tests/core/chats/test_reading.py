@@ -207,3 +207,17 @@ def test_command_calls_an_estimate_one():
     done = CliRunner().invoke(cli, ["chat", "-t", "o200k_base", "--json"], input='{"input": "Hi"}')
     assert json.loads(done.stdout).items() >= {"count": count, "estimate": True}.items()
     assert count == 3 + 1 + 1 + 3
+
+
+@pytest.mark.parametrize(
+    ("pasted", "place"),
+    [
+        ('{"role": "user"}\n\n{"role"："user"}', 'line 3, column 8, near “{"role"："user"}”'),
+        ('[\n{"role": "user"}\n{"role": "user"}]', "line 3, column 1,"),
+        ("[\n{'role': 'user}]", "line 2, column 10,"),
+    ],
+)
+def test_broken_json_is_named_by_the_line_that_breaks(pasted, place):
+    with pytest.raises(TokenprismError) as refusal:
+        read_request(pasted)
+    assert place in str(refusal.value)
