@@ -25,5 +25,7 @@ with st.container():
     sources = data.read(page, files)
     tokenizer = loader.load(page.tokenizer)
 with explained():
-    if sources and tokenizer and (survey := running.run(page, tokenizer, sources)):
-        result.show(page, survey)
+    size = sum(len(file.data) for file in files)
+    if sources and tokenizer and (survey := running.run(page, tokenizer, sources, size)):
+        with st.container():
+            result.show(page, survey)

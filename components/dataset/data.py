@@ -15,7 +15,7 @@ from components.widgets.inputs import select
 from components.widgets.uploads import File
 from tokenprism.checking.shapes import COLUMNS, NAMES, Kind, Shape, UnknownShapeError
 from tokenprism.checking.sources import Source, of_stream
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.records.dataset import Dataset
 
 _CAPTION_WIDTH = 640
@@ -32,7 +32,9 @@ def read(page: Dataset, files: list[File]) -> list[Source]:
     bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     said = bar.container(width=_CAPTION_WIDTH)
     bar.space("stretch")
-    if not page.files:
+    if page.files:
+        bar.empty()  # so that the next button keeps its place, and is not drawn twice during a check
+    else:
         with bar.popover(_("Edit or paste rows"), icon=":material/edit:"), st.container(width=640):
             st.text_area(
                 _("Rows, as JSON Lines or a JSON array"),
@@ -46,7 +48,7 @@ def read(page: Dataset, files: list[File]) -> list[Source]:
         try:
             sources = _open(page, files)
         except UnknownShapeError as error:
-            st.warning(message_of(error) + " " + _("Choose them here."))
+            st.warning(joined([message_of(error), _("Choose them here.")]))
             _pick_shape(page, None, error.columns, folded=False)
     with options:
         if sources:
@@ -57,7 +59,7 @@ def read(page: Dataset, files: list[File]) -> list[Source]:
                     file_tables.pick_sheet(files[0], source.sheets, source.sheet)
         label = _("A chat template, in place of the tokenizer's own")
         st.text_area(label, **bind(Dataset.template, page.template, folded=True))
-    said.caption(" ".join(_how_read(page, sources)))
+    said.caption(joined(_how_read(page, sources)))
     return sources
 
 

@@ -61,6 +61,8 @@ def _lengths(page: Dataset, report: Report, shown: str) -> None:
             label_visibility="collapsed",
             **bind(moved, min(page.limit, top), variant=top),
         )
+        if page.limit > top:
+            st.caption(_("The limit is past the end of this axis. Drag left to try a lower one."))
     with right:
         about = _("Where your trainer cuts a row. Changing it tokenizes nothing again.")
         number(_("Length limit (`max_length`)"), Dataset.max_length, page.limit, step=32, help=about)

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from components.shell.queues import BRIEF, FILES, in_turn
+from components.shell.queues import BRIEF, FILES, SMALL_FILES, in_turn
 from components.shell.results import own, remember
 from components.tokenizers import picker
 from components.widgets.display import show_error
@@ -17,22 +17,26 @@ from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
 from tokenprism.records.dataset import Dataset
 from tokenprism.tokenizer import Tokenizer
+from tokenprism.turns import Turns
 
 _MOST_OFFERED = 3
+_MOST_SMALL_BYTES = 10**6
 
 
-def run(page: Dataset, tokenizer: Tokenizer, sources: list[Source]) -> Survey | None:
-    """A rerun interrupts the check, and the next run takes it up where it was."""
-    inputs = (tokenizer, sources, page.chat_template)
-    survey = own("dataset-survey", inputs, lambda: Survey(*inputs, in_worker=True))
+def run(page: Dataset, tokenizer: Tokenizer, sources: list[Source], size: int) -> Survey | None:
+    """A rerun interrupts the check, and the next takes it up where it was. `size` is in bytes."""
+    inputs, is_small = (tokenizer, sources, page.chat_template), size <= _MOST_SMALL_BYTES
+    survey = own("dataset-survey", inputs, lambda: Survey(*inputs, in_worker=not is_small))
     stopped: set[Survey] = own("dataset-stopped", inputs, set)
     place = st.empty()
     if not survey.has_ended and not stopped:
         try:
-            with place.container():
-                if not page.files:
+            if not page.files:
+                with place.container():
                     return remember("dataset-typed", inputs, lambda: Survey(*inputs).run(), BRIEF)
-                _run_with_progress(survey, partial(stopped.add, survey))
+            st.empty()  # in the place of the last report, which is about other rows
+            with place.container():
+                _run_with_progress(survey, SMALL_FILES if is_small else FILES, partial(stopped.add, survey))
         except NoTemplateError as error:
             with place.container():
                 show_error(error)
@@ -41,7 +45,7 @@ def run(page: Dataset, tokenizer: Tokenizer, sources: list[Source]) -> Survey | 
         except TokenprismError:
             place.empty()
             raise
-        place.empty()
+        st.rerun()
     if not survey.has_ended:
         with place.container(horizontal=True, vertical_alignment="center"):
             message = _("Stopped. All that follows is about the first {count:,} rows only.")
@@ -53,10 +57,10 @@ def run(page: Dataset, tokenizer: Tokenizer, sources: list[Source]) -> Survey | 
     return survey if survey.rows else None
 
 
-def _run_with_progress(survey: Survey, stop: Callable[[], None]) -> None:
+def _run_with_progress(survey: Survey, queue: Turns, stop: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         status = st.empty()
         st.button(_("Stop"), icon=":material/stop:", on_click=stop)
-    with in_turn(FILES, status):
+    with in_turn(queue, status):
         status.markdown(_("Checking…"))
         survey.run(lambda done: status.markdown(_("Rows checked: {count:,}").format(count=done)))

@@ -16,6 +16,8 @@ BRIEF = Turns(_AT_ONCE)
 """Seconds of work: a model's runs, and the teaching trainers."""
 FILES = Turns(_AT_ONCE)
 """Up to minutes of work on a file. It has its own queue, so that brief work never waits for it."""
+SMALL_FILES = Turns(_AT_ONCE)
+"""Uploads that are likely to take seconds, though a packed one may hold far more than its size tells."""
 
 
 def place_in_queue(place: int) -> str:

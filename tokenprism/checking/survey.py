@@ -29,7 +29,7 @@ class Survey:
         *,
         in_worker: bool = False,
     ) -> None:
-        """`in_worker` is for files: it takes a second to start, and spares the other threads."""
+        """`in_worker` is for large files: it takes a second to start, and spares the other threads."""
         self._measure = measure_in_worker if in_worker else measure
         self.tokenizer, self.sources, self.chat_template = tokenizer, sources, chat_template
         self.rows: list[Measured] = []
