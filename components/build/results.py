@@ -11,7 +11,7 @@ from components.tokenizers import loader, picker, user_tokenizers
 from components.tokenizers.downloads import download_buttons
 from components.widgets.display import say, show_split
 from components.widgets.pictures import picture_buttons
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.records.fields import Field
 from tokenprism.records.pages import Build, Explore
 from tokenprism.tokenizer import Tokenizer
@@ -23,9 +23,11 @@ def show_result(name: str, *, trial: bool = True) -> Tokenizer | None:
     if tokenizer is None:
         return None
     with st.container(border=True):
-        message = _("**{name}** is ready: {algorithm}, with {size:,} entries. You can pick it on every page.")
+        ready = _("**{name}** is ready: {algorithm}, with {size:,} entries.")
+        is_chosen = state.value(Explore.tokenizer) == name
+        where = _("The other pages now use it.") if is_chosen else _("You can pick it on every page.")
         say(
-            message,
+            joined([ready, where]),
             name=picker.label(tokenizer.name),
             algorithm=_(tokenizer.algorithm),
             size=tokenizer.vocab_size,

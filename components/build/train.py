@@ -44,7 +44,9 @@ def collect() -> None:
     state.change({Visitor.training: None})
     if run is None:
         raise TokenprismError(N_("The server lost the training of {name}. Start it again."), name=name)
-    if not isinstance(run.model.exception(), TokenprismError):  # the Train tab shows that
+    if isinstance(run.model.exception(), TokenprismError):
+        st.toast(_("The training failed. The reason is under the Train button."), duration="long")
+    else:
         results.keep(Build.trained, training.open_model(name, run.recipe.algorithm, run.model.result()))
 
 
@@ -66,7 +68,9 @@ def train_tab(page: Build) -> None:
             _("Byte fallback"), Build.byte_fallback, help=about, disabled=not page.algorithm.is_sentencepiece
         )
         st.button(_("Train"), type="primary", disabled=not texts or busy, on_click=_start, args=[texts])
-    notices, run = st.container(), _last_run()
+        if (run := _last_run()) and busy:
+            st.button(_("Stop"), icon=":material/stop:", on_click=_stop, args=[run])
+    notices = st.container()
     if (tokenizer := results.show_result(page.trained)) is None:
         _show_example()
     with notices:
@@ -132,9 +136,7 @@ def _built_in(codes: Iterable[str]) -> list[str]:
 
 def _await(run: Run) -> None:
     with st.container(border=True):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            bar = st.empty()
-            st.button(_("Stop"), icon=":material/stop:", on_click=_stop, args=[run])
+        bar = st.empty()
         st.caption(_("You can use the other pages meanwhile. The result will wait for you here."))
     while not run.model.done():
         bar.progress(*_progress(run))
