@@ -1,6 +1,7 @@
 """The catalogues keep to docs/glossary.md."""
 
 import re
+import tomllib
 from functools import cache
 
 import pytest
@@ -36,6 +37,13 @@ def test_catalogue_has_no_word_that_the_glossary_rejects(code):
         for message in messages.read(code)
         if message.id
     ]
+    assert {english: words for english, text in texts if (words := rejected(english, text, code))} == {}
+
+
+@pytest.mark.parametrize("code", ["zh-Hans", "zh-Hant"])
+def test_tokenizers_descriptions_have_none_either(code):
+    entries = tomllib.loads((messages.ROOT / "tokenprism" / "catalog.toml").read_text(encoding="utf-8"))
+    texts = [(entry[key], text) for entry in entries["tokenizer"] for key, text in entry["in"][code].items()]
     assert {english: words for english, text in texts if (words := rejected(english, text, code))} == {}
 
 
