@@ -28,7 +28,7 @@ with open_tab(Compare.tab, {"one": _("One text"), "many": _("A file of many text
         st.stop()
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        examples.example_buttons("compare", Compare.text, labelled=False)
+        examples.text_examples("compare", Compare.text, label_above=False)
         text_file_button()
     with st.container():
         if len(page.tokenizer) < 2:

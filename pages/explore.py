@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.editor.examples import example_buttons
+from components.editor.examples import text_examples
 from components.editor.text_file import text_file_button
 from components.explore import token_panel, why
 from components.explore.cost import cost
@@ -29,7 +29,7 @@ left, right = folded("pickers").columns([2, 3])
 with left:
     picker.pick_name(Explore.tokenizer)
 with right:
-    example_buttons("explore", Explore.text)
+    text_examples("explore", Explore.text)
 
 about, toolbar = st.columns([2, 3], vertical_alignment="center")
 with toolbar, st.container(horizontal=True, gap="xsmall"):

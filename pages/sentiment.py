@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from components.editor import editor
-from components.editor.examples import example_buttons
+from components.editor.examples import text_examples
 from components.sentiment import inspection, mask, steps
 from components.shell import shell
 from components.shell.presenting import folded, is_folded, stage
@@ -27,7 +27,7 @@ shell.heading(
 
 with folded("model", horizontal=True, vertical_alignment="bottom"):
     pick_model(Sentiment.model, CLASSIFIERS, width=400)
-    example_buttons("sentiment", Sentiment.text)
+    text_examples("sentiment", Sentiment.text)
 typed = editor.text_box(Sentiment.text, _("One text on each line"))
 
 with explained():

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components.shell import state
+from components.widgets.examples import example_row
 from tokenprism.i18n import _, language
 from tokenprism.records.batch import EXAMPLES, Batch, example_changes
 
@@ -16,12 +17,9 @@ def pick_example(page: Batch) -> None:
         if chosen is not None:
             state.choices().follow(changes[chosen])
 
-    st.pills(
-        _("Examples"),
+    example_row(
         changes,
         format_func={at: _(example["label"]) for at, example in enumerate(EXAMPLES)}.__getitem__,
-        wrap=True,
-        label_visibility="collapsed",
         **state.bind(state.Input("batch-example", shown, use), shown),
     )
     with st.container():

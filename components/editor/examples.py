@@ -1,8 +1,7 @@
 """One-click example texts."""
 
-import streamlit as st
-
 from components.shell import state
+from components.widgets.examples import example_buttons
 from tokenprism.i18n import _, language
 from tokenprism.records.fields import Field
 from tokenprism.records.pages import EXAMPLES
@@ -12,22 +11,13 @@ def _text(example: dict[str, str]) -> str:
     return example.get(language.get(), example["text"])
 
 
-def example_buttons(page: str, field: Field[str], *, labelled: bool = True) -> None:
+def text_examples(page: str, field: Field[str], *, label_above: bool = True) -> None:
     examples = {_(example["label"]): _text(example) for example in EXAMPLES[page]}
-    key = f"{page}-example"
-
-    def use() -> None:
-        if chosen := examples.get(st.session_state[key]):
-            state.choices().replace({field: chosen})
-        st.session_state[key] = None  # a button, not a choice: the text is free to change afterwards
-
-    st.pills(
-        _("Examples"),
+    example_buttons(
+        f"{page}-example",
         examples,
-        key=key,
-        on_change=use,
-        wrap=True,
-        label_visibility="visible" if labelled else "collapsed",
+        lambda text: state.choices().replace({field: text}),
+        label_above=label_above,
     )
 
 

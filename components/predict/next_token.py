@@ -10,7 +10,7 @@ from components.shell.results import remember
 from components.widgets.clickable import clickable
 from components.widgets.inputs import toggle
 from components.widgets.pictures import picture_buttons
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.models.forecasts import Forecast, forecast
 from tokenprism.models.language_model import LanguageModel
 from tokenprism.models.prompt_cache import PromptCache
@@ -21,9 +21,11 @@ _START_TOKENS = (Predict.start_token, Predict.twin_start_token)
 
 
 def show(page: Predict) -> None:
-    sides.example_buttons(page)
+    sides.offer_examples(page)
     with stage():
         hint = _("The bars are the ten tokens that the model finds likeliest to follow the prompt.")
+        if page.compare == "texts" and page.twin == f"{page.text} ":
+            hint = joined([hint, _("The second prompt is the first with a space at its end.")])
         columns = sides.edit_texts(page, (_("Prompt"), _("Second prompt")), hint)
         for number, (column, side) in enumerate(zip(columns, page.sides, strict=True)):
             with column:

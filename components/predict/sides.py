@@ -12,6 +12,7 @@ from components.shell.presenting import folded
 from components.tokenizers import loader
 from components.tokenizers.model_picker import pick_model
 from components.widgets.display import say, show_error
+from components.widgets.examples import example_buttons
 from components.widgets.inputs import segments, slider
 from tokenprism.catalog import LANGUAGE_MODELS
 from tokenprism.errors import TokenprismError
@@ -41,15 +42,9 @@ def pick_options(page: Predict) -> None:
             slider(_("Temperature"), Predict.temperature, step=0.1, format="%.1f", help=about, width=200)
 
 
-def example_buttons(page: Predict) -> None:
-    examples, key = {_(example.label): example for example in EXAMPLES[page.tab]}, f"{page.tab}-example"
-
-    def use() -> None:
-        if chosen := examples.get(st.session_state[key]):
-            state.choices().replace(Predict.holding(chosen))
-        st.session_state[key] = None  # a button, not a choice: the text is free to change afterwards
-
-    st.pills(_("Examples"), examples, key=key, on_change=use, wrap=True, label_visibility="collapsed")
+def offer_examples(page: Predict) -> None:
+    examples = {_(example.label): Predict.holding(example) for example in EXAMPLES[page.tab]}
+    example_buttons(f"{page.tab}-example", examples, lambda values: state.choices().replace(values))
 
 
 def edit_texts(page: Predict, labels: tuple[str, str], hint: str) -> list[DeltaGenerator]:

@@ -17,7 +17,7 @@ from tokenprism.view.tokens import WINDOW
 
 
 def show(page: Predict) -> None:
-    sides.example_buttons(page)
+    sides.offer_examples(page)
     with stage():
         hint = _("A token's bits are −log₂ of its probability: one more bit, half as likely.")
         columns = sides.edit_texts(page, (_("Text"), _("Second text")), hint)

@@ -39,7 +39,7 @@ def show_steps(classifier: Classifier, texts: tuple[str, ...]) -> None:
             st.info(message.format(row=row, limit=classifier.max_length, lost=part.lost))
     if any(doubts):
         rows = [
-            _("Row {row}").format(row=row) + f": {_worded(doubt)}"
+            _("Row {row}: {doubt}").format(row=row, doubt=_worded(doubt))
             for row, doubt in enumerate(doubts)
             if doubt
         ]

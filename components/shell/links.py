@@ -9,7 +9,7 @@ from components.shell import state, tab_storage
 from components.shell.markdown import literal
 from tokenprism.errors import TokenprismError
 from tokenprism.figures.links import LONGEST_LINK, address
-from tokenprism.i18n import _, language, match_language
+from tokenprism.i18n import _, joined, language, match_language
 from tokenprism.names import notes
 from tokenprism.records.pages import Lessons
 from tokenprism.records.record import Record
@@ -55,7 +55,7 @@ def show_ignored() -> None:
     if ignored:
         message = _("The link had impossible values, which were left out: {names}.")
         reasons = [error.message(literal) for error in ignored.values() if error]
-        st.warning(" ".join([message.format(names=", ".join(map(literal, ignored))), *reasons]))
+        st.warning(joined([message.format(names=", ".join(map(literal, ignored))), *reasons]))
 
 
 def share_button(record: Record) -> None:

@@ -111,12 +111,14 @@ def preview(table: Table, chosen: Sequence[str], *, rows: int = _PREVIEW_ROWS) -
         literal(table.name),
         table.format.upper() if table.format != Format.TEXT else _("A text on each line"),
     ]
-    if table.encoding:
+    notes = table.notes(chosen[0] if len(chosen) == 1 else None)
+    noted = {note.option for note in notes}
+    if table.encoding and "encoding" not in noted:
         facts.append(_("encoding {encoding}").format(encoding=literal(table.encoding)))
-    if table.header_row:
+    if table.header_row and "header_row" not in noted:
         facts.append(_("header in row {row}").format(row=table.header_row))
     st.caption(" · ".join(facts))
-    for note in table.notes(chosen[0] if len(chosen) == 1 else None):
+    for note in notes:
         st.caption(f"{'⚠ ' * (not note.option)}{note.message(literal)}")
     columns = [] if table.format is Format.TEXT else table.columns
     st.html(

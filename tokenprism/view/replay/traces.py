@@ -1,6 +1,6 @@
 """The model's own steps on one word, each with the sentence that explains it."""
 
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.replay.bpe import MergeTrace
 from tokenprism.replay.pipeline import Model
 from tokenprism.replay.unigram import Lattice, LatticeTrace
@@ -30,7 +30,7 @@ def merge_step(trace: MergeTrace, step: int, *, in_bytes: bool) -> str:
         values = {"step": step, "left": merge.left, "right": merge.right, "rank": merge.rank}
     if step == len(trace.merges):
         sentences.append(_("No neighbours are left that have a merge, so the coloured boxes are the tokens."))
-    return sentence(" ".join(sentences), **values) + merge_tree(trace, step, in_bytes=in_bytes)
+    return sentence(joined(sentences), **values) + merge_tree(trace, step, in_bytes=in_bytes)
 
 
 def attempts(trace: MatchTrace, model: Model) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from tokenprism.counting import shortest
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.teaching.contest import METHODS, Entry
 from tokenprism.teaching.corpus import words_of
 from tokenprism.teaching.merging import Step
@@ -45,7 +45,7 @@ def _winner(step: Step, at: int, label: Label) -> str:
     elif step.commonest:
         sentences.append(_("BPE would have chosen **{pair}**, with a count of {count:,}."))
         values |= {"pair": " + ".join(step.commonest.pair), "count": step.commonest.together}
-    return sentence(" ".join(sentences), **values)
+    return sentence(joined(sentences), **values)
 
 
 def round_summary(now: Round, at: int) -> str:
@@ -102,5 +102,5 @@ def typed_view(split: Split) -> str:
     }.get(split.marker) or _("Some entries start with **{marker}**, so it is put before each word.")
     counts = _("Vocabulary size: **{size:,}**. Tokens: **{count:,}**.")
     return splits_table([(_("Longest match"), split.words, ())]) + sentence(
-        f"{counts} {rule}", size=len(split.entries), count=sum(map(len, split.words)), marker=split.marker
+        joined([counts, rule]), size=len(split.entries), count=sum(map(len, split.words)), marker=split.marker
     )
