@@ -1,8 +1,8 @@
 """What heavy work costs the others: `python -m benchmarks.heavy_work [beside] [leaving]`.
 
-`beside`: one visitor types while a second trains a tokenizer and a third checks a data set. The training is
-begun again whenever it ends or reaches its memory limit. `leaving`: four visitors bring the longest text,
-download its tokens, and go.
+`beside`: one visitor types while a second trains a tokenizer and a third checks a data set. Each is begun again
+whenever it ends, or reaches its memory limit. `leaving`: four visitors bring the longest text, download its
+tokens, and go.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ from scripts.harness import Server, chromium, paste, serve, settle
 from tokenprism.tokenizer import MAX_CHARACTERS
 
 _CHATS, _CORPUS_LINES = 50_000, 100_000
+_EDITS = 60
 _PATIENCE_MS = 600_000
 
 
@@ -62,14 +63,16 @@ def beside(browser: Browser, server: Server) -> None:
         )
         settle(trainer)
         alone, _peak = typed(server, 20)
-        checker.locator("input[type=file]").set_input_files(chats)
-        checker.get_by_text("Rows checked").wait_for()
         stops = [
             page.get_by_test_id("stMain").get_by_role("button", name="Stop", exact=True)
             for page in (trainer, checker)
         ]
         busy, peak, trainings = Typing(), 0.0, 0
-        while stops[1].is_visible():
+        while len(busy.times) < _EDITS:
+            if not stops[1].is_visible():
+                settle(checker)
+                checker.locator("input[type=file]").set_input_files(chats)
+                checker.get_by_text("Rows checked").wait_for()
             if not stops[0].is_visible():
                 train.click()
                 stops[0].wait_for()
