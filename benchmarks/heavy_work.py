@@ -1,8 +1,8 @@
 """What heavy work costs the others: `python -m benchmarks.heavy_work [beside] [leaving]`.
 
-`beside`: one visitor types while a second trains a tokenizer and a third checks a data set. Each is begun again
-whenever it ends, or reaches its memory limit. `leaving`: four visitors bring the longest text, download its
-tokens, and go.
+`beside`: one visitor types while a second trains a tokenizer and a third checks a data set. Each is begun
+again whenever it ends, or reaches its memory limit. `leaving`: four visitors bring the longest text, download
+its tokens, and go.
 """
 
 import asyncio
