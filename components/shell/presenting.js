@@ -77,6 +77,7 @@ class Presenter {
   #fit() {
     if (document.querySelector(STREAMLIT.running)) return this.#fitSoon();
     const [scroller, page] = [STREAMLIT.scroller, STREAMLIT.page].map((part) => document.querySelector(part));
+    if (!page) return;
     const [stage, heading] = ["stage", "heading"].map((key) => page.querySelector(STREAMLIT.container(key)));
     const view = stage ?? firstFigure(page) ?? page;
     const box = (element) => element.getBoundingClientRect();

@@ -124,6 +124,19 @@ def test_presenting_enlarges_the_type_and_folds_the_controls(visit):
     expect(page.get_by_role("combobox", name="Tokenizer")).to_be_visible()
 
 
+def test_presenting_has_nothing_to_fit_while_no_page_is_drawn(visit):
+    page = visit(present="1")
+    errors = []
+    page.once("pageerror", lambda error: errors.append(error))
+    # Timers fire in order, so the fit that a resize asks for comes before this one.
+    page.evaluate("""async () => {
+        await testTab.leave();
+        dispatchEvent(new Event("resize"));
+        await new Promise((resolve) => setTimeout(resolve, 300));
+    }""")
+    assert errors == []
+
+
 def test_share_link_brings_back_text_tokenizer_and_switches(visit):
     text = "a&b=c #d+e 爱\n*x* :smile: <b>"
     page = visit(text=text)
