@@ -1,5 +1,6 @@
 """The app checks a file in a process of its own."""
 
+import functools
 import json
 import pickle
 import time
@@ -52,8 +53,10 @@ def test_error_comes_back_as_it_was_raised():
 
 def test_worker_that_the_system_ends_gives_a_message():
     survey = survey_of("byte", ["tea"] * 50_000, in_worker=True)
+    # Rows that were on their way still arrive, and a dead process has no command line to be found by.
+    kill_once = functools.cache(lambda: workers()[0].kill())
     with pytest.raises(TokenprismError, match="ended early"):
-        survey.run(lambda _done: [worker.kill() for worker in workers()])
+        survey.run(lambda _done: kill_once())
 
 
 def test_every_thread_of_a_long_check_yields_the_processor(monkeypatch):
