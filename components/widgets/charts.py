@@ -80,7 +80,8 @@ def lines(
     if rule:
         at, label = rule
         upright = {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1}
-        words = {"text": label, "textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
+        anchor = "right" if 2 * at > min(x) + max(x) else "left"  # so that it reaches into the chart
+        words = {"text": label, "textposition": "end", "textangle": 0, "xanchor": anchor, "yanchor": "top"}
         layout["shapes"] = [upright | {"line": {"color": _GREY, "width": 1}, "label": words}]
     _show(traces, layout, key=key, alt=alt)
 
