@@ -12,7 +12,7 @@ from components.widgets.batch_grid import show_grid
 from components.widgets.display import say, show_code
 from components.widgets.inputs import open_tab, toggle
 from tokenprism.errors import TokenprismError
-from tokenprism.i18n import N_, _
+from tokenprism.i18n import N_, _, joined
 from tokenprism.model_inputs import printing
 from tokenprism.model_inputs.auto_tokenizer import auto_disagreement
 from tokenprism.model_inputs.batching import Batch, batch
@@ -81,7 +81,7 @@ def _warn_of_unknown_text(made: Batch) -> None:
     if len(shares) > _MOST_NAMED:
         rows = ", ".join(map(str, list(lost.shares)[_MOST_NAMED:][:_MOST_ROWS_NAMED]))
         more = "…" * (len(shares) > _MOST_NAMED + _MOST_ROWS_NAMED)
-        warning += " " + _("The other rows with unknown text: {rows}.").format(rows=rows + more)
+        warning = joined([warning, _("The other rows with unknown text: {rows}.").format(rows=rows + more)])
     st.warning(warning)
     picker.offer([lost.better_tokenizer])
 

@@ -16,7 +16,7 @@ from components.widgets.batch_grid import show_grid
 from components.widgets.display import explained, message_of
 from components.widgets.inputs import toggle
 from components.widgets.uploads import File, pick_files
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.model_inputs import word_code
 from tokenprism.model_inputs.batching import batch
 from tokenprism.model_inputs.split_words import SplitWords
@@ -66,12 +66,14 @@ def show_words(page: Batch, tokenizer: Tokenizer, given: SplitWords) -> None:
     show_grid(made, tokenizer, ["attention_mask"], labels)
     about = _("`word_ids` says which word a token came from, and is None for special tokens and padding.")
     if labels:
-        about += " " + _("The loss skips the label -100.")
+        about = joined([about, _("The loss skips the label -100.")])
         if not labels.are_numbers:
             pairs = ", ".join(f"{name} = {number}" for name, number in labels.label2id.items())
             about += f" `label2id`: {literal(pairs)}"
         elif labels.all_subwords:
-            about += " " + _("Numbers do not show which labels begin a span, so each is simply repeated.")
+            about = joined(
+                [about, _("Numbers do not show which labels begin a span, so each is simply repeated.")]
+            )
     st.caption(about)
     code = remember("batch-code", (made, labels), lambda: word_code.code(made, given, labels, options))
     result.show_program(word_code.printed(made, labels), code, _("As it prints"))

@@ -7,7 +7,7 @@ import streamlit as st
 from components.shell.markdown import literal
 from tokenprism.backends import pipelines
 from tokenprism.building import saving
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.tokenizer import Tokenizer
 
 
@@ -20,7 +20,7 @@ def download_buttons(tokenizer: Tokenizer) -> None:
     if saving.can_save(tokenizer):
         about = _("A zip. Unpack it, and load it with `AutoTokenizer.from_pretrained('tokenizer')`.")
         if not tokenizer.has_model_inputs:
-            about += " " + _("This is a conversion, which can differ on odd text.")
+            about = joined([about, _("This is a conversion, which can differ on odd text.")])
         button(
             _("Folder for transformers"),
             lambda: saving.as_zip(saving.folder_files(tokenizer), pipelines.FOLDER),

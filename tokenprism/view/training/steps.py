@@ -57,9 +57,8 @@ def round_summary(now: Round, at: int) -> str:
             "corpus loss of **{loss:,.1f}**."
         )
     if now.dropped:
-        message += " " + _(
-            "The {count:,} cheapest go next. Characters always stay, so every word can still be spelt."
-        )
+        ahead = _("The {count:,} cheapest go next. Characters always stay, so every word can still be spelt.")
+        message = joined([message, ahead])
     return sentence(message, step=at, size=len(now.probabilities), loss=now.loss, count=len(now.dropped))
 
 
