@@ -73,9 +73,9 @@ def test_figure_that_share_offers_holds_any_text(text):
     assert [record.text for record in read_course(f"# T\n## L\n![]({link})").records] == [text]
 
 
-@pytest.mark.parametrize("stem", [stem for stem in RECORDS if stem != "lessons"])
+@pytest.mark.parametrize("stem", BY_PAGE)
 def test_every_page_is_a_figure_on_each_tab_or_says_why_not(stem):
-    assert stem in BY_PAGE
+    assert set(BY_PAGE) == set(RECORDS) - {"lessons"}
     tabs = getattr(getattr(RECORDS[stem], "tab", None), "among", ["-"])
     refused = {"many", "files", "upload", "convert", "race"}
     names = "&tokenizer=byte,gpt2" * (stem == "languages")

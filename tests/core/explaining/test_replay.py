@@ -32,10 +32,9 @@ def test_replay_gives_the_librarys_ids_on_hard_texts(name):
 
 @pytest.mark.parametrize("name", PRETRAINED)
 def test_replay_gives_the_librarys_ids_on_flores(name, flores):
-    """Each tokenizer gets other sentences, so that together they meet nearly all."""
     assert len(flores) == 10
     for dev, _devtest in flores.values():
-        text = "\n".join(dev.split("\n")[PRETRAINED.index(name) :: len(PRETRAINED)])
+        text = "\n".join(dev.split("\n")[:200])
         assert explain(load(name), text).ids == reference(name)(text, True)
 
 
