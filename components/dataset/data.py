@@ -70,9 +70,8 @@ def _open(page: Dataset, files: list[File]) -> list[Source]:
     sources: dict[str, Source] = own("dataset-rows", (page.files, told), dict)
     for file in (file for file in files if file.upload.id not in sources):
         with file_tables.asking_encoding(file):
-            sources[file.upload.id] = of_stream(
-                partial(io.BytesIO, file.data), file.name, file.reading, *told
-            )
+            opened = partial(io.BytesIO, file.data)  # the worker is sent the bytes, and not the whole `File`
+            sources[file.upload.id] = of_stream(opened, file.name, file.reading, *told)
     return list(sources.values()) if len(sources) == len(files) else []
 
 
