@@ -136,7 +136,8 @@ class EditorText:
         return Message(**sent)
 
     def hear(self, message: Message) -> None:
-        with self._lock:
+        # Otherwise a click could replace the text between the look at the record and the write.
+        with self._lock, self._choices.lock:
             self._follow_record()
             if message.number <= self._message.number:
                 return

@@ -41,7 +41,7 @@ class Choices:
 
     def __init__(self) -> None:
         self._written: dict[str, str] = {}
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._serial = 0
         self.edits = 0
         """Counts what is typed, which can arrive while a page is being drawn."""
@@ -52,11 +52,11 @@ class Choices:
         """What takes back each replacement since the visitor's own last change, oldest first."""
 
     def read(self, record: type[R]) -> R:
-        with self._lock:
+        with self.lock:
             return record(self._written, self.language)
 
     def value(self, field: Field[Any]) -> Any:
-        with self._lock:
+        with self.lock:
             return field.value_in(self._written, Record.lang.value_in(self._written) or self.language)
 
     def set(self, values: Mapping[Field[Any], Any]) -> None:
@@ -66,7 +66,7 @@ class Choices:
 
     def note(self, values: Mapping[Field[Any], Any]) -> None:
         """What the page has worked out. Unlike `set`, it resets no field that follows these."""
-        with self._lock:
+        with self.lock:
             self._write(_as_text(values))
 
     def replace(self, values: Mapping[Field[Any], Any]) -> None:
@@ -84,7 +84,7 @@ class Choices:
         That is because a step, or a token's place, means nothing in another example. Only a link that
         names its language leaves the lasting fields, such as the text, to that language.
         """
-        with self._lock:
+        with self.lock:
             self.follow(link.changes)
             for field in link.examples:
                 left_out = field.key not in self._written and not (field.lasting and names_language)
@@ -96,14 +96,14 @@ class Choices:
         self.replace({field: None for field in record.own_fields() if field.name != "tab"})
 
     def undo(self) -> None:
-        with self._lock:
+        with self.lock:
             if self.undos:
                 self._write(self.undos[-1])
                 self._offer(self.undos[:-1])
 
     def text(self, key: str) -> str | None:
         """What an editor shows; None for its example."""
-        with self._lock:
+        with self.lock:
             if (turn := _turn_of(key)) is None:
                 return self._written.get(key)
             messages = self.value(Chat.messages)
@@ -111,7 +111,7 @@ class Choices:
 
     def enter(self, key: str, text: str) -> None:
         """What was typed into an editor, which has stored it already."""
-        with self._lock:
+        with self.lock:
             self.edits += 1
             if (turn := _turn_of(key)) is None:
                 self._written[key] = text
@@ -125,7 +125,7 @@ class Choices:
         """Take what the browser kept, except where something newer has been chosen."""
         if stored.get("format") != FORMAT:
             return
-        with self._lock:
+        with self.lock:
             newer = {*self._written, *self._to_store}
             for key, text in sorted(stored.items()):  # so a chat comes before its turns
                 owner = key if _turn_of(key) is None else Chat.messages.key
@@ -137,19 +137,19 @@ class Choices:
 
     def to_store(self) -> list[tuple[int, str, str | None]]:
         """The server's changes, numbered so that the browser stores each once. None removes an item."""
-        with self._lock:
+        with self.lock:
             return sorted((serial, key, text) for key, (serial, text) in self._to_store.items())
 
     def _offer(self, undos: list[Changes]) -> None:
         """The oldest step holds the visitor's own work, so steps are joined and never dropped."""
-        with self._lock:
+        with self.lock:
             if undos != self.undos:
                 self.undos = [_joined(undos[:2]), *undos[2:]] if len(undos) > _MOST_UNDOS else undos
                 self._send(_UNDO, as_json(_joined(undos)) if undos else None)
 
     def _apply(self, changes: Changes) -> Changes:
         """Gives what would undo it, if it replaced anything that the visitor had set."""
-        with self._lock:
+        with self.lock:
             changed = {key for key, text in changes.items() if self._written.get(key) != text}
             changes = {follower: None for key, follower in _FOLLOWERS if key in changed} | dict(changes)
             before = {key: old for key in changes if (old := self._written.get(key)) != changes[key]}
