@@ -57,7 +57,8 @@ def test_ids_are_copied_and_every_turn_can_be_removed(visit):
 def test_tools_that_arrive_folded_away_stay_out_of_the_turns_and_undo_brings_the_draft_back(visit):
     page = visit("chat", text="")
     turns = page.get_by_role("textbox", name="Text of turn")
-    turns.fill("my draft")
+    with page.expect_response("**/keystroke"):  # Undo brings back what the server had
+        turns.fill("my draft")
     body = {
         "messages": [{"role": "user", "content": "Hi"}],
         "tools": [{"type": "function", "function": {"name": "get_time"}}],
