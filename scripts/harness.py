@@ -112,7 +112,8 @@ def settle(page: Page) -> None:
     page.wait_for_function(
         """() => {
             const editors = [...document.querySelectorAll(".tp-editor")];
-            const busy = !document.querySelector("[data-test-script-state=notRunning]")
+            const busy = window.answerIsDue
+                || !document.querySelector("[data-test-script-state=notRunning]")
                 || document.querySelector("[data-testid=stSkeleton]")
                 || editors.some((root) => !(root.editor?.revision >= 0));
             window.quietSince = busy ? undefined : (window.quietSince ?? Date.now());

@@ -11,6 +11,19 @@ Object.defineProperty(Object.prototype, "_internalRoot", {
   },
 });
 
+// Streamlit shows a run only once the server has begun it, so `settle` also asks whether an answer is due.
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    for (const type of ["message", "close"]) this.addEventListener(type, () => (window.answerIsDue = false));
+  }
+
+  send(message) {
+    window.answerIsDue = this.readyState === this.OPEN;
+    super.send(message);
+  }
+};
+
 window.testTab = {
   /** False if the document is no longer the app's. */
   async leave() {

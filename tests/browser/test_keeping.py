@@ -129,7 +129,6 @@ def test_reload_shows_no_example_first_and_keeps_the_language_and_present(visit)
     page = visit()
     select(page, "Language", "简体中文")
     page.get_by_text("演示", exact=True).click()
-    expect(page.get_by_role("switch", name="控件")).to_be_attached()  # the server has heard the click
     settle(page)
     page.get_by_test_id("editor").fill("茶")
     frames = []
