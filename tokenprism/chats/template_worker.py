@@ -1,7 +1,7 @@
 """Run a chat template, in a process of its own: a template is a stranger's program.
 
-Jinja's sandbox guards attributes, but not time or memory. The first line of input is the template, and
-is answered with the variables that it reads. Each further line has a list of values for them, and is
+Jinja's sandbox guards attributes, but not time or memory. A line of input with the template starts a use,
+and is answered with the variables that it reads. Each further line has a list of values for them, and is
 answered with a text for each. This file imports nothing of the project, so that it starts at once.
 """
 
@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from typing import Any, ClassVar, NoReturn
 
 import jinja2
@@ -124,7 +125,6 @@ def _environment() -> jinja2.Environment:
     jinja.filters["tojson"] = _to_json
     jinja.globals.update(
         raise_exception=_refuse,
-        strftime_now=datetime.now().strftime,
         namespace=lambda *args, **values: _Namespace(*args, **values),
         dict=lambda *args, **values: dict(*args, **values),
     )
@@ -198,11 +198,14 @@ def main() -> None:
     jinja.add_extension(_Recorder)
     recorder = jinja.extensions[_Recorder.identifier]
     assert isinstance(recorder, _Recorder)
+    compiled = cache(recorder.compile)
     for line in sys.stdin:
         seconds, question = json.loads(line)
         _limit(seconds)
         if isinstance(question, str):
-            answer: object = _attempt(recorder.compile, question)
+            # One moment for a whole use, whose renderings are compared with each other.
+            jinja.globals["strftime_now"] = datetime.now().strftime
+            answer: object = _attempt(compiled, question)
         else:
             answer = [_attempt(recorder.render, values) for values in question]
         sys.stdout.write(json.dumps(answer) + "\n")

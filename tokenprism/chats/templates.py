@@ -1,18 +1,15 @@
 """Run a chat template in a worker, which is stopped if it takes too long or too much."""
 
-import io
 import json
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from tokenprism.chats import template_worker
 from tokenprism.chats.messages import Request, as_json, with_reasoning_aliases
+from tokenprism.chats.workers import Worker, worker_for
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.tokenizer import Tokenizer, check_text
@@ -59,10 +56,8 @@ def template_of(tokenizer: Tokenizer, request: Request) -> str:
 class Template:
     """A template in its running worker. Get one from `running`; it renders any number of chats."""
 
-    def __init__(self, tokenizer: Tokenizer, source: str, worker: subprocess.Popen[bytes]) -> None:
-        assert worker.stdin and worker.stdout
+    def __init__(self, tokenizer: Tokenizer, source: str, worker: Worker) -> None:
         self.tokenizer, self.source, self._worker = tokenizer, source, worker
-        self._questions, self._answers = worker.stdin, io.BufferedReader(worker.stdout)  # type: ignore[type-var]
         self._special_tokens = tokenizer.roles()
         self.renew()
         answer = self._ask(source)
@@ -107,18 +102,9 @@ class Template:
 
     def _ask(self, question: object) -> Any:
         seconds, start = max(self._allowed - self._spent, 0), time.monotonic()
-        data = memoryview(as_json([seconds, question], ensure_ascii=True).encode() + b"\n")
-        deadline = threading.Timer(seconds, self._worker.kill)
-        deadline.start()
-        try:
-            with suppress(OSError):  # a worker that was stopped shows in its missing answer
-                while data:
-                    data = data[self._questions.write(data) :]
-            line = self._answers.readline()
-        finally:
-            deadline.cancel()
-            self._spent += time.monotonic() - start
-        if not line.endswith(b"\n"):
+        line = self._worker.ask(as_json([seconds, question], ensure_ascii=True).encode(), seconds)
+        self._spent += time.monotonic() - start
+        if line is None:
             raise TokenprismError(_RUNAWAY, name=self.tokenizer.name, seconds=int(self._allowed))
         return json.loads(line)
 
@@ -133,12 +119,5 @@ def running(tokenizer: Tokenizer, source: str) -> Iterator[Template]:
 @contextmanager
 def started(tokenizer: Tokenizer, source: str) -> Iterator[Template]:
     check_text(source)
-    # -P keeps the worker's own folder off its path.
-    command = [sys.executable, "-P", template_worker.__file__]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0
-    ) as worker:
-        try:
-            yield Template(tokenizer, source, worker)
-        finally:
-            worker.kill()
+    with worker_for(source) as worker:
+        yield Template(tokenizer, source, worker)
