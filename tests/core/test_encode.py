@@ -194,3 +194,9 @@ def test_core_imports_neither_torch_nor_streamlit():
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "tokenizers" in modules
     assert {"torch", "transformers", "streamlit"}.isdisjoint(modules)
+
+
+@pytest.mark.parametrize(("ids", "size"), [([0, 1, 2], 3), ([0, 1, 7], 8), ([4, 5, 6], 7), ([0, 1, 1], 2)])
+def test_vocabulary_reaches_to_its_highest_id(ids, size):
+    model = tokenizers.models.WordLevel(dict(zip(["[UNK]", "tea", "茶"], ids, strict=True)), "[UNK]")
+    assert tokenprism.load(tokenizers.Tokenizer(model)).vocab_size == size

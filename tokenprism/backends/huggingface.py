@@ -67,13 +67,10 @@ class HuggingFaceTokenizer(Tokenizer):
         self._setup, self._folder = setup, folder
         self._conventions, self._stated_for_chat = conventions, stated_for_chat
         self._added = library.get_added_tokens_decoder()
-        # Unigram numbers its entries in order; the others' IDs may have gaps.
-        in_order = isinstance(library.model, tokenizers.models.Unigram)
-        size = (
-            library.get_vocab_size(False)
-            if in_order
-            else max(library.get_vocab(False).values(), default=-1) + 1
-        )
+        size = library.get_vocab_size(False)
+        # Copying the vocabulary is slower than asking for each ID, and is needed only where they have gaps.
+        if None in map(library.model.id_to_token, range(size)):
+            size = max(library.get_vocab(False).values()) + 1
         self.vocab_size = max([size, *(token_id + 1 for token_id in self._added)])
         self.control_ids = frozenset(token_id for token_id, token in self._added.items() if token.special)
 
