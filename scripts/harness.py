@@ -29,7 +29,8 @@ _LAUNCH: dict[str, Any] = {
 _THRIFTY = [
     "--force-prefers-reduced-motion",
     "--js-flags=--single-threaded --no-turbofan --no-flush-bytecode"
-    " --min-semi-space-size=64 --max-semi-space-size=64",
+    " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1024"
+    " --no-lazy-feedback-allocation --invocation-count-for-maglev=5000",
 ]
 _START_SECONDS = 60
 
