@@ -29,13 +29,30 @@ def find_table(values: Values, column: str | None) -> tuple[list[Any], Note] | N
     for key, rows in whole.items():
         if (len(whole) == 1 or plain(key) in _WRAPPERS) and _are_rows(rows):
             return rows, Note(N_("Read the rows under {key}, and nothing else in the file."), {"key": key})
+    if rows := _from_lists(whole):
+        return rows, Note(N_("Read each list in the file as a column."), {})
     return None
 
 
 def _are_rows(value: object) -> bool:
     """Objects, but not messages, which are one chat."""
     first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and not _SPEAKER & set(map(plain, first))
+    return isinstance(first, dict) and not _is_message(first)
+
+
+def _is_message(value: object) -> bool:
+    return isinstance(value, dict) and not _SPEAKER.isdisjoint(map(plain, value))
+
+
+def _from_lists(whole: dict[str, Any]) -> list[Any]:
+    """`Dataset.to_dict`. But lists of messages are one chat, and lists of numbers alone one row of IDs."""
+    lists = list(whole.values())
+    if not all(isinstance(cells, list) and cells and len(cells) == len(lists[0]) for cells in lists):
+        return []
+    firsts = [cells[0] for cells in lists]
+    if any(map(_is_message, firsts)) or all(isinstance(first, int | float) for first in firsts):
+        return []
+    return [dict(zip(whole, row, strict=True)) for row in zip(*lists, strict=True)]
 
 
 def _from_pandas(whole: dict[str, Any]) -> list[Any]:

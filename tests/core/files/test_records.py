@@ -69,6 +69,7 @@ FILES = {
         for orient in ("columns", "index", "split")
     },
     "pandas table.json": pd.DataFrame(ROWS).to_json(orient="table", index=False, indent=1).encode(),
+    "lists.json": json.dumps(pd.DataFrame(ROWS).to_dict("list")).encode(),
     "wrapped.json": json.dumps({"version": "1", "Data": ROWS}, indent=2).encode(),
     "only key.json": json.dumps({"句子": ROWS}).encode(),
     "packed.json": gzip.compress(PRETTY.encode("utf-16")),
@@ -92,6 +93,9 @@ def test_each_format_gives_the_same_records_and_columns(name, limit):
     "row",
     [
         {"data": [{"role": "user", "content": "Hi"}]},
+        {"messages": [{"role": "user", "content": "Hi"}], "tools": [{"name": "look"}]},
+        {"input_ids": [1, 2], "labels": [-100, 2]},
+        {"tokens": ["green", "tea"], "spans": [[0, 2]]},
         {"text": "Tea", "items": [{"start": 0}]},
         {"instruction": "Hi", "output": "Hello", "history": [{"asked": "Tea?"}]},
         {"translation": {"en": "Tea", "zh": "茶"}},
