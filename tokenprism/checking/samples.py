@@ -212,6 +212,8 @@ def _ids(value: object, column: str, others: Row) -> Ids:
     given = {
         key: _whole_numbers(others[key], key) for key in ("labels", *_MASKS) if _is_list(others.get(key))
     }
+    if "labels" in others and others["labels"] is None:
+        given["labels"] = []
     for key, values in given.items():
         if len(values) != len(ids):
             template = N_("It has {count:,} IDs, but {other:,} items in {column}.")

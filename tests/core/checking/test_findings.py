@@ -99,7 +99,13 @@ def test_answer_needs_a_trained_end_token():
 
 
 @pytest.mark.parametrize(
-    "row", [{"input_ids": [10**9]}, {"input_ids": [1, 2], "labels": [1]}, {"input_ids": [1.5]}]
+    "row",
+    [
+        {"input_ids": [10**9]},
+        {"input_ids": [1, 2], "labels": [1]},
+        {"input_ids": [1, 2], "labels": None},
+        {"input_ids": [1.5]},
+    ],
 )
 def test_impossible_ids_are_unreadable(row):
     assert rows_by_kind(check(load("gpt2"), [{"input_ids": [1]}, row])) == {"unreadable": [2]}
