@@ -19,10 +19,10 @@ SECONDS = 3
 _SECONDS_A_MESSAGE = 0.003
 _FEW_AT_A_TIME = threading.Semaphore(2)
 _RUNAWAY = N_(
-    "The chat template of {name} ran for over {seconds} seconds or grew too large, and was stopped. Use "
-    "another."
+    "The chat template used with {name} ran for over {seconds} seconds or grew too large, and was stopped. "
+    "Mend it, or use another."
 )
-_REFUSED = N_("The chat template of {name} refused these messages ({reason}). Change them to suit it.")
+_REFUSED = N_("The chat template used with {name} refused these messages ({reason}). Change them to suit it.")
 _BROKEN = N_("Jinja refused the chat template at line {line} ({reason}). Mend it there.")
 
 

@@ -18,8 +18,10 @@ Values = Iterator[tuple[int, Any]]
 """Each row's number, and its value or the TokenprismError that says why it has none."""
 
 NATIVE = json.JSONDecoder()
-AS_WRITTEN = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
-"""Numbers stay text: 1e5 is not 100000.0."""
+AS_WRITTEN = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda word: None if word == "NaN" else word
+)
+"""Numbers stay text: 1e5 is not 100000.0. NaN is how pandas marks an empty cell."""
 
 _LINES_COMPARED = 20
 _EXCERPT = 20

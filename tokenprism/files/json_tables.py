@@ -15,7 +15,7 @@ _WRAPPERS = ("data", "rows", "records", "examples", "instances", "items", "train
 _SPEAKER = {"role", "from"}
 
 
-def find_table(values: Values, column: str | None) -> tuple[list[Any], Note] | None:
+def find_table(values: Values, name: str, column: str | None) -> tuple[list[Any], Note] | None:
     """The rows in a file's only value. An object that has the wanted column itself is one row."""
     first: list[Any] = []
     with suppress(TokenprismError):  # it is met again when the rows are read
@@ -29,9 +29,7 @@ def find_table(values: Values, column: str | None) -> tuple[list[Any], Note] | N
     for key, rows in whole.items():
         if (len(whole) == 1 or plain(key) in _WRAPPERS) and _are_rows(rows):
             return rows, Note(N_("Read the rows under {key}, and nothing else in the file."), {"key": key})
-    if rows := _from_lists(whole):
-        return rows, Note(N_("Read each list in the file as a column."), {})
-    return None
+    return _from_lists(whole, name)
 
 
 def _are_rows(value: object) -> bool:
@@ -44,15 +42,28 @@ def _is_message(value: object) -> bool:
     return isinstance(value, dict) and not _SPEAKER.isdisjoint(map(plain, value))
 
 
-def _from_lists(whole: dict[str, Any]) -> list[Any]:
+def _from_lists(whole: dict[str, Any], name: str) -> tuple[list[Any], Note] | None:
     """`Dataset.to_dict`. But lists of messages are one chat, and lists of numbers alone one row of IDs."""
-    lists = list(whole.values())
-    if not all(isinstance(cells, list) and cells and len(cells) == len(lists[0]) for cells in lists):
-        return []
-    firsts = [cells[0] for cells in lists]
+    lists = {key: cells for key, cells in whole.items() if isinstance(cells, list) and cells}
+    firsts = [cells[0] for cells in lists.values()]
     if any(map(_is_message, firsts)) or all(isinstance(first, int | float) for first in firsts):
-        return []
-    return [dict(zip(whole, row, strict=True)) for row in zip(*lists, strict=True)]
+        return None
+    (key, cells), *_rest = lists.items()
+    for other in whole:
+        if other not in lists:
+            template = N_(
+                "Read the file as one row: {key} has a list, as a column would, but {other} has none."
+            )
+            return [whole], Note(template, {"key": key, "other": other})
+    for other, more in lists.items():
+        if len(more) != len(cells):
+            template = N_(
+                "The columns of {name} differ in length: {count:,} in {key}, but {more:,} in {other}. "
+                "Give each a value for every row."
+            )
+            raise TokenprismError(template, name=name, key=key, count=len(cells), other=other, more=len(more))
+    rows = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    return rows, Note(N_("Read each list in the file as a column."), {})
 
 
 def _from_pandas(whole: dict[str, Any]) -> list[Any]:
@@ -64,7 +75,7 @@ def _from_pandas(whole: dict[str, Any]) -> list[Any]:
         return []
     if all(map(str.isdigit, whole)):
         return list(whole.values())
-    index = next(iter(whole.values())).keys()
-    if all(map(str.isdigit, index)) and all(cells.keys() == index for cells in whole.values()):
-        return [{name: cells[row] for name, cells in whole.items()} for row in index]
+    index = dict.fromkeys(row for cells in whole.values() for row in cells)
+    if all(map(str.isdigit, index)):
+        return [{name: cells.get(row) for name, cells in whole.items()} for row in index]
     return []

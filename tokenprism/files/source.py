@@ -57,7 +57,7 @@ def open_source(stream: BinaryIO, name: str, reading: Reading, *, as_texts: bool
         by_line = json_rows.has_row_a_line(start)
         read = partial(json_rows.of_lines if by_line else json_rows.of_document, text, decoder)
         is_object = kind is Format.JSON and start.lstrip().startswith("{")
-        if is_object and (table := find_table(read(), reading.column)):
+        if is_object and (table := find_table(read(), name, reading.column)):
             return Source(kind, partial(enumerate, table[0], 1), [*guesses, table[1]], encoding)
         return Source(Format.JSONL if by_line else Format.JSON, read, guesses, encoding)
     dialect = delimited.sniff(text.lines, name, reading.column, tabs=kind is not Format.CSV)

@@ -95,7 +95,6 @@ def test_each_format_gives_the_same_records_and_columns(name, limit):
         {"data": [{"role": "user", "content": "Hi"}]},
         {"messages": [{"role": "user", "content": "Hi"}], "tools": [{"name": "look"}]},
         {"input_ids": [1, 2], "labels": [-100, 2]},
-        {"tokens": ["green", "tea"], "spans": [[0, 2]]},
         {"text": "Tea", "items": [{"start": 0}]},
         {"instruction": "Hi", "output": "Hello", "history": [{"asked": "Tea?"}]},
         {"translation": {"en": "Tea", "zh": "茶"}},
@@ -103,6 +102,26 @@ def test_each_format_gives_the_same_records_and_columns(name, limit):
 )
 def test_file_of_one_row_is_not_taken_for_a_table(row):
     assert rows_of(json.dumps(row), "a.json") == [(1, row)]
+
+
+def test_lists_that_make_no_table_are_told_why():
+    with pytest.raises(TokenprismError, match="3 in “prompt”, but 2 in “completion”"):
+        rows_of(json.dumps({"prompt": list("abc"), "completion": list("de")}), "a.json")
+    mixed = json.dumps({"name": "v1", "text": ["a", "b"]}).encode()
+    (guess,) = open_records(io.BytesIO(mixed), "a.json").guesses
+    assert "one row: “text” has a list, as a column would, but “name” has none" in str(guess)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '{"text": ["NaN", NaN, "茶"]}',
+        '[{"text": "NaN"}, {"text": NaN}, {"text": "茶"}]',
+        '{"id": {"0": 7, "1": 8, "2": 9}, "text": {"0": "NaN", "2": "茶"}}',
+    ],
+)
+def test_missing_cell_is_no_text(saved):
+    assert read(saved.encode(), "a.json") == ["NaN", "茶"]
 
 
 def test_unwrapping_is_said_and_gives_way_to_a_column_of_the_whole():
