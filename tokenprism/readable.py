@@ -6,6 +6,7 @@ import regex
 INVISIBLE = r"[[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]--[ ]]"
 _INVISIBLE = regex.compile(INVISIBLE, regex.V1)
 _CONTROL = regex.compile(r"[\p{Cc}--[\n\t]]", regex.V1)
+_AROUND_A_FAULT = 20
 
 
 def as_text(data: bytes) -> str:
@@ -38,6 +39,11 @@ def escaped(text: str) -> str:
 def printable(text: str) -> str:
     """Running text without the control characters that a page would lose or a terminal obey."""
     return str(_CONTROL.sub(_escape, text))
+
+
+def excerpt(line: str, at: int) -> str:
+    """What stands around a fault, for a message."""
+    return line[max(at - _AROUND_A_FAULT, 0) : at + _AROUND_A_FAULT].strip()
 
 
 def _escape(found: regex.Match[str]) -> str:

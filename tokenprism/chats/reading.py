@@ -11,11 +11,11 @@ from tokenprism.chats.parts import MessageReader, parsed_if_json
 from tokenprism.errors import TokenprismError
 from tokenprism.files import text
 from tokenprism.i18n import N_
+from tokenprism.readable import excerpt
 from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 LONGEST_REQUEST = 15_000_000
 """In characters. It is far above the limit on text, because images come inside a request."""
-_EXCERPT = 15
 _MESSAGE_KEYS = ("messages", "input", "conversation")
 _SYSTEM_KEYS = ("system", "instructions")
 _TOOL_KEYS = ("tools", "functions")
@@ -159,7 +159,7 @@ def parse(pasted: str) -> object:
         ),
         line=row,
         column=column,
-        excerpt=lines[min(row, len(lines)) - 1][max(column - _EXCERPT, 0) : column + _EXCERPT].strip(),
+        excerpt=excerpt(lines[min(row, len(lines)) - 1], column),
     )
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from tokenprism.errors import TokenprismError
 from tokenprism.files.text import LONGEST_LINE, UNDECODED, Text
 from tokenprism.i18n import N_
+from tokenprism.readable import excerpt
 
 Values = Iterator[tuple[int, Any]]
 """Each row's number, and its value or the TokenprismError that says why it has none."""
@@ -24,7 +25,6 @@ AS_WRITTEN = json.JSONDecoder(
 """Numbers stay text: 1e5 is not 100000.0. NaN is how pandas marks an empty cell."""
 
 _LINES_COMPARED = 20
-_EXCERPT = 20
 _FILLED = re.compile(r"\S")
 _NUMBER_AT_END = re.compile(r"\d[.eE+-]{0,2}\Z")
 _ARRAY_OF_OBJECTS = re.compile(r'\s*\[\s*\{\s*"')
@@ -62,9 +62,8 @@ def of_lines(text: Text, decoder: json.JSONDecoder) -> Values:
                 "Row {row:,} of {name} is not one JSON object; it breaks near {excerpt}. JSON Lines has a "
                 "whole one on each line."
             )
-            at = getattr(error, "pos", 0)
-            excerpt = line[max(at - _EXCERPT, 0) : at + _EXCERPT].strip()
-            value = TokenprismError(template, row=number, name=text.name, excerpt=excerpt)
+            near = excerpt(line, getattr(error, "pos", 0))
+            value = TokenprismError(template, row=number, name=text.name, excerpt=near)
         yield number, value
 
 
