@@ -75,7 +75,8 @@ def _from_pandas(whole: dict[str, Any]) -> list[Any]:
         return []
     if all(map(str.isdigit, whole)):
         return list(whole.values())
-    index = dict.fromkeys(row for cells in whole.values() for row in cells)
-    if all(map(str.isdigit, index)):
-        return [{name: cells.get(row) for name, cells in whole.items()} for row in index]
-    return []
+    rows: dict[str, dict[str, Any]] = {}
+    for name, cells in whole.items():
+        for row, cell in cells.items():
+            rows.setdefault(row, {})[name] = cell
+    return list(rows.values()) if all(map(str.isdigit, rows)) else []

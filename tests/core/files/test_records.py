@@ -124,6 +124,11 @@ def test_missing_cell_is_no_text(saved):
     assert read(saved.encode(), "a.json") == ["NaN", "茶"]
 
 
+def test_sparse_table_is_not_filled_in():
+    saved = json.dumps({"a": {"0": "x"}, "b": {"1": "y"}})
+    assert rows_of(saved, "a.json") == [(1, {"a": "x"}), (2, {"b": "y"})]
+
+
 def test_unwrapping_is_said_and_gives_way_to_a_column_of_the_whole():
     (guess,) = open_records(io.BytesIO(FILES["wrapped.json"]), "a.json").guesses
     assert "“Data”" in str(guess)
