@@ -212,7 +212,7 @@ def _ids(value: object, column: str, others: Row) -> Ids:
     given = {
         key: _whole_numbers(others[key], key) for key in ("labels", *_MASKS) if _is_list(others.get(key))
     }
-    if "labels" in others and others["labels"] is None:
+    if "labels" in others and "labels" not in given and not _text(others["labels"], "labels"):
         given["labels"] = []
     for key, values in given.items():
         if len(values) != len(ids):

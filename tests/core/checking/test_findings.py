@@ -103,7 +103,7 @@ def test_answer_needs_a_trained_end_token():
     [
         {"input_ids": [10**9]},
         {"input_ids": [1, 2], "labels": [1]},
-        {"input_ids": [1, 2], "labels": None},
+        *({"input_ids": [1, 2], "labels": empty} for empty in (None, float("nan"), "")),
         {"input_ids": [1.5]},
     ],
 )
