@@ -35,17 +35,18 @@ class Worker:
         """The line that answers a line, or None if the worker ran out of time or memory."""
         data, deadline = memoryview(question + b"\n"), threading.Timer(seconds, self._kill)
         deadline.start()
+        line = b""
         try:
             with suppress(OSError):  # a worker that was stopped shows in its missing answer
                 while data:
                     data = data[self._questions.write(data) :]
-            line: bytes = self._answers.readline()
-        except BaseException:
-            self._kill()  # or the next question would get this one's answer
-            raise
+            line = self._answers.readline()
         finally:
             deadline.cancel()
-        return line if line.endswith(b"\n") else None
+            # It may be dying, or, after an interrupt, give this answer to the next question.
+            if not (is_whole := line.endswith(b"\n")):
+                self._kill()
+        return line if is_whole else None
 
     def stop(self) -> None:
         with self._process:
