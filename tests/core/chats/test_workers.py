@@ -60,6 +60,13 @@ def test_worker_that_died_or_ran_out_of_time_is_replaced(processes, monkeypatch)
     assert rendered(SLOW + ECHO) == "tea"
 
 
+def test_template_that_ran_out_of_memory_renders_the_next_chat():
+    greedy = "{{ 'a' * (10 ** 10 if messages[0].content == 'greedy' else 0) }}" + ECHO
+    with pytest.raises(TokenprismError, match="was stopped"):
+        rendered(greedy, "greedy")
+    assert rendered(greedy) == "tea"
+
+
 def test_interrupted_chat_does_not_answer_the_next():
     def interrupt(*_):
         raise KeyboardInterrupt
