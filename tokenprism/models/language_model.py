@@ -25,6 +25,7 @@ MOST_TOKENS = 8_192
 MOST_CACHED_BYTES = 160_000_000
 """For all the callers of one model. It holds GPT-2's whole context twice."""
 _LOGITS_AT_ONCE = 13_000_000
+_END_OF_TEXT = "<|endoftext|>"
 
 
 class TooLongError(TokenprismError):
@@ -147,13 +148,22 @@ class LanguageModel(Runner):
         self._check_range(ids)
 
     def _find_start(self) -> int | None:
-        """What the tokenizer puts in front of every text; or else its start token, or its end token."""
+        """The token that stood before a document in training.
+
+        That is what the tokenizer puts in front of every text, or else a start or an end token. A chat model
+        often names its turns' markers as those, and no plain text ever followed them.
+        """
         tokenizer, config = self.tokenizer, self.model.config.get_text_config()
-        framed, roles = tokenizer.encode("a"), tokenizer.roles()
-        found: list[int | None] = [*framed.ids[: framed.body.start][:1]]
-        found += [tokenizer.piece_id(roles[role]) for role in ("bos_token", "eos_token") if role in roles]
-        found += [getattr(config, name, None) for name in ("bos_token_id", "eos_token_id")]
-        return next((each for each in found if isinstance(each, int) and each in self.vocabulary), None)
+        if (framed := tokenizer.encode("a")).body.start:
+            return framed.ids[0]
+        roles, template = tokenizer.roles(), tokenizer.chat_settings.chat_template or ""
+        named: list[int | None] = [
+            tokenizer.piece_id(roles[role]) for role in ("bos_token", "eos_token") if role in roles
+        ]
+        named += [getattr(config, name, None) for name in ("bos_token_id", "eos_token_id")]
+        found = [each for each in named if isinstance(each, int) and tokenizer.label(each) not in template]
+        found += [each for each in tokenizer.control_ids if tokenizer.piece(each) == _END_OF_TEXT]
+        return next((each for each in found if each in self.vocabulary), None)
 
     def _check_causal(self) -> None:
         """transformers also opens BERT and XLNet as causal models, though they read ahead."""

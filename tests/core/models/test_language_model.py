@@ -172,7 +172,7 @@ def test_the_known_glitch_tokens_are_among_the_first_candidates(gpt2):
     assert END not in gpt2.undertrained(top=10**6)
     candidate, ordinary = repetitions(gpt2, gpt2.tokenizer.piece_id("ĠTheNitrome"))
     assert candidate.probability < 1e-6 < 0.3 < ordinary.probability
-    assert "ĠexternalToEVA" in unlearnt_view(gpt2.ranking, [candidate, ordinary])
+    assert "·externalToEVA" in unlearnt_view(gpt2.ranking, [candidate, ordinary])
 
 
 def test_without_impossible_bytes_spare_rows_are_measured_against_or_nothing():
@@ -261,3 +261,11 @@ def test_a_model_that_is_not_causal_is_refused():
 def test_a_prompt_stays_text_in_the_views(gpt2):
     text = '"><img src=x>'
     assert "<img" not in next_view([forecast(gpt2, text)], live=True) + surprise_view([gpt2.surprisal(text)])
+
+
+def test_plain_text_follows_the_token_between_documents_and_no_marker_of_a_turn():
+    model = tiny(tokenizer="smollm2-instruct")
+    assert model.tokenizer.roles()["bos_token"] == "<|im_start|>"
+    result = model.surprisal(WEATHER)
+    assert result.prompt.ids[0] == 0
+    assert "&lt;|endoftext|&gt; (ID 0)" in surprise_view([result])
