@@ -124,6 +124,10 @@ class Tokenizer(ABC):
             return "?"  # a model's table may have spare rows
         return token_label(self.piece(token_id), self.token_bytes(token_id))
 
+    def added_as(self, token_id: int) -> str | None:
+        """What an added token was given as, where the normalizer has made its piece another."""
+        return None
+
     def entries(self) -> list[int]:
         """The IDs in use."""
         if not self.has_vocabulary:

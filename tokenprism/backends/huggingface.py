@@ -146,6 +146,10 @@ class HuggingFaceTokenizer(Tokenizer):
     def piece(self, token_id: int) -> str:
         return str(self.library.id_to_token(token_id))
 
+    def added_as(self, token_id: int) -> str | None:
+        added = self._added.get(token_id)
+        return added.content if added and added.content != self.piece(token_id) else None
+
     def token_bytes(self, token_id: int) -> bytes:
         return self._bytes_of(token_id)
 

@@ -72,14 +72,15 @@ class Index:
         groups, places, lengths = [], [], []
         marks_insides = tokenizer.algorithm == "WordPiece"
         for token_id, piece in zip(ids, pieces, strict=True):
-            data = tokenizer.token_bytes(token_id)
+            given = tokenizer.added_as(token_id)  # BERT's normalizer puts spaces around Chinese characters
+            data = given.encode() if given else tokenizer.token_bytes(token_id)
             text = as_text(data) or piece
             if token_id in tokenizer.control_ids or (marks_insides and piece.startswith("[unused")):
                 group, place = "special", Place.SPECIAL
             elif not data.isascii() and is_partial(data):
                 group, place = "bytes", Place.PARTIAL
             else:
-                starts_word = piece == text if marks_insides else text.startswith(" ")
+                starts_word = (given or piece) == text if marks_insides else text.startswith(" ")
                 group, place = _group(text), Place.WORD_START if starts_word else Place.INSIDE
             self.texts.append(text)
             groups.append(_GROUP_NUMBERS[group])

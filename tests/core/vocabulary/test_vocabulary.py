@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support import load
 from tokenprism import TokenprismError
+from tokenprism.building.editing import extend
 from tokenprism.vocabulary import parts, surveys
 from tokenprism.vocabulary.index import Place, index_of
 
@@ -101,3 +102,9 @@ def test_files_are_listed_with_short_previews():
 def test_splitter_has_no_vocabulary():
     with pytest.raises(TokenprismError, match="fixed rule"):
         index_of(load("char"))
+
+
+@pytest.mark.parametrize("word", ["龙井茶", "Müllerin"])
+def test_added_word_is_found_as_it_was_given(word):
+    index = index_of(extend(load("bert-base-uncased"), "more", [word]))
+    assert index.ids[index.search(word)].tolist() == [30522]
