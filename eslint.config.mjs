@@ -27,7 +27,7 @@ export default [
   { languageOptions: { globals: globals.browser } },
   // ESLint heeds `exported` only in a script.
   {
-    files: ["**/{selectors,storage,draft,slides}.js", "tokenprism/view/course/*.js"],
+    files: ["**/{selectors,storage,draft,slides,slide_fit,socket,out_of_date,number_boxes,scrolling}.js", "tokenprism/view/course/*.js"],
     languageOptions: { sourceType: "script" },
   },
 ];

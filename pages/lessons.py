@@ -27,8 +27,8 @@ with tools:
             options = {name: names[name] for name in courses}
             segments(_("Course"), options, Lessons.course, source, label_visibility="collapsed")
 
-if record.lesson and not course.lesson(record.lesson):
-    notices.warning(_("The link names a lesson that this course lacks, so here is its first."))
+if record.lesson and record.course in (None, source) and not course.lesson(record.lesson):
+    notices.warning(_("This course lacks the lesson that was asked for, so here is its first."))
 show_lesson(course, lesson, source)
 if source == "own":
     with mistakes:

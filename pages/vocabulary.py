@@ -25,7 +25,7 @@ shell.heading(
 
 left, right = st.columns([2, 3], vertical_alignment="bottom")
 with left:
-    picker.pick_name(Vocabulary.tokenizer)
+    changes.pick_first(page)
 with right:
     tokenizer = picker.load_and_describe(page.tokenizer)
 
@@ -42,4 +42,4 @@ if tokenizer:
     with container, explained():
         with st.spinner(_("Reading the vocabulary…")):
             index = index_of(tokenizer)
-        tabs[page.tab][1](tokenizer, index)
+        tabs[page.tab][1](page, tokenizer, index)

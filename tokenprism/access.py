@@ -24,8 +24,8 @@ def tokenizer_refusal(name: str, *, own: Container[str], agreed: Container[str])
         return refusal
     if name.startswith(settings.OWN):
         template = N_(
-            "{name} was made in another visit, and only that visitor had it. Upload or train it on the "
-            "Build page."
+            "You do not have {name}: it was removed, or it is another visitor's. Pick another tokenizer, or "
+            "upload or train this one on the Build page."
         )
         return TokenprismError(template, name=name)
     template = N_("This link asks for {name}, which is not in the catalogue and may need a download.")

@@ -2,7 +2,8 @@
 
 import gettext
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,16 @@ from pathlib import Path
 LANGUAGES = {"en": "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中文"}
 
 language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Word what is made inside in another language than the reader's."""
+    before = language.set(code)
+    try:
+        yield
+    finally:
+        language.reset(before)
 
 
 def match_language(tag: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """The same sentences in several languages, and what each language pays for them."""
 
+import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,9 @@ from babel import Locale
 from tokenprism.counting import Lengths, Total, fewest
 from tokenprism.errors import TokenprismError
 from tokenprism.files.prose import without_categories
-from tokenprism.files.table import Table, empty
+from tokenprism.files.reading import Reading
+from tokenprism.files.table import Table, empty, open_table
+from tokenprism.files.workbook import MOST_UNPACKED_MB
 from tokenprism.i18n import N_, _, language
 
 MOST_LANGUAGES = 64
@@ -58,6 +61,19 @@ def language_columns(table: Table) -> list[str]:
     return _languages(table.sample())
 
 
+def belong_together(earlier: Mapping[str, bytes], new: Mapping[str, bytes]) -> bool:
+    """Whether files that arrive one after another are each a language. A table of several stands alone."""
+    return not any(len(files) == 1 and _has_several(*next(iter(files.items()))) for files in (earlier, new))
+
+
+def _has_several(name: str, data: bytes) -> bool:
+    try:
+        table = open_table(io.BytesIO(data), name, Reading(most_unpacked_mb=MOST_UNPACKED_MB))
+        return len(language_columns(table)) > 1
+    except TokenprismError:
+        return False  # the page says why, once the file is among the others
+
+
 def _languages(sample: Mapping[str, Sequence[str]]) -> list[str]:
     return without_categories(
         {
@@ -76,10 +92,8 @@ def file_labels(names: Sequence[str]) -> list[str]:
     >>> file_labels(["eng_Latn.dev", "zho_Hans.dev"]), file_labels(["news.en", "news.de"])
     (['eng_Latn', 'zho_Hans'], ['news.en', 'news.de'])
     """
-    for labels in ([PurePath(name).stem for name in names], list(names)):
-        if len(set(labels)) == len(labels):
-            return labels
-    return [f"{name} ({position})" for position, name in enumerate(names, 1)]
+    stems = [PurePath(name).stem for name in names]
+    return stems if len(set(stems)) == len(stems) else list(names)
 
 
 def check_languages(count: int) -> None:

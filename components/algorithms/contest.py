@@ -31,7 +31,7 @@ def contest_lesson(sample: Sample) -> None:
     names = method_names()
     sizes = list(results)
     size = chosen if (chosen := state.value(Algorithms.size)) in sizes else sizes[len(sizes) // 2]
-    st.select_slider(_("Vocabulary size"), sizes, **bind(Algorithms.size, size, variant=tuple(sizes)))
+    st.select_slider(_("Vocabulary size"), sizes, size, **bind(Algorithms.size, size, variant=tuple(sizes)))
 
     best = shortest({method: entry.total for method, entry in results[size].items()})
     st.html(contest_table(results[size], sample.unseen))

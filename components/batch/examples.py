@@ -20,6 +20,7 @@ def pick_example(page: Batch) -> None:
     example_row(
         changes,
         format_func={at: _(example["label"]) for at, example in enumerate(EXAMPLES)}.__getitem__,
+        default=shown,
         **state.bind(state.Input("batch-example", shown, use), shown),
     )
     with st.container():

@@ -35,16 +35,15 @@ def pick_rare_options(page: Batch, tokenizer: Tokenizer | None) -> None:
         left, right = st.columns(2)
     with left:
         side = usual.padding_side if usual else None
-        segments(_("Padding side"), sides, Batch.padding_side, side, disabled=not pads, folded=True)
-        number(_("Pad to a multiple of"), Batch.pad_to_multiple_of, disabled=not pads, folded=True)
-        toggle(_("Add special tokens"), Batch.add_special_tokens, folded=True)
+        segments(_("Padding side"), sides, Batch.padding_side, side, disabled=not pads)
+        number(_("Pad to a multiple of"), Batch.pad_to_multiple_of, disabled=not pads)
+        toggle(_("Add special tokens"), Batch.add_special_tokens)
     with right:
         side = usual.truncation_side if usual else None
-        segments(_("Truncation side"), sides, Batch.truncation_side, side, disabled=not cuts, folded=True)
-        toggle(_("Return overflowing tokens, as more rows"), Batch.overflow, disabled=not cuts, folded=True)
+        segments(_("Truncation side"), sides, Batch.truncation_side, side, disabled=not cuts)
+        toggle(_("Return overflowing tokens, as more rows"), Batch.overflow, disabled=not cuts)
         number(
             _("Stride: tokens that those rows share"),
             Batch.stride,
             disabled="stride" not in used,
-            folded=True,
         )

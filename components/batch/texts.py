@@ -10,7 +10,7 @@ from components.shell import state
 from components.shell.state import bind
 from components.widgets import file_tables
 from components.widgets.chat_files import point_to_dataset
-from components.widgets.inputs import number, segments
+from components.widgets.inputs import number, segments, select
 from tokenprism.errors import TokenprismError
 from tokenprism.files.table import empty
 from tokenprism.i18n import N_, _
@@ -50,11 +50,11 @@ def _from_file() -> Texts | None:
     with st.container(horizontal=True):
         column, start = file_tables.pick_column(file, table), file.upload.first_row
         others = [name for name in table.columns if name != column]
-        partner = file.upload.second_column if file.upload.second_column in others else None
+        partner = None
         if others:
-            binding = bind(file.option("second_column"), partner, variant=tuple(others))
-            st.selectbox(_("Second texts"), others, index=None, placeholder=_("None"), **binding)
-        st.number_input(_("From row"), min_value=1, **bind(file.option("first_row"), start))
+            names = {"": _("None")} | {name: name for name in others}
+            partner = select(_("Second texts"), names, file.option("second_column"))
+        st.number_input(_("From row"), min_value=1, value=start, **bind(file.option("first_row"), start))
         size = number(_("Batch size"), Batch.size)
     file_tables.preview(table, [column, partner] if partner else [column], rows=2)
     point_to_dataset(file, table)

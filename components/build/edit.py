@@ -70,11 +70,15 @@ def extend_tab(page: Build, tokenizer: Tokenizer) -> None:
         st.caption(
             _("A model needs a new row in its embedding table for each new token, and training to fill it.")
         )
-        if st.button(_("Keep this tokenizer"), type="primary"):
+        inputs = (tokenizer.name, tokens, special, single, pair)
+        if st.button(_("Keep this tokenizer"), type="primary", key="keep-extended"):
             name = user_tokenizers.new_name(f"{fast.name}-edited")
             # Not chosen, so that "before" stays what it was.
-            results.keep(Build.edited, editing.extend(after, name), choose=False)
-    results.show_result(page.edited, trial=False)
+            results.keep(
+                Build.edited, editing.extend(after, name), base=page.tokenizer, inputs=inputs, choose=False
+            )
+    if results.is_made_from(Build.edited, inputs):
+        results.show_result(page.edited, trial=False)
 
 
 def _series_end(end: int, shown: str) -> Input[str]:
@@ -99,12 +103,13 @@ def convert_tab(page: Build) -> None:
     ]
     if not models:
         st.info(_("Upload or train a SentencePiece model first, or take T5's."))
-    if st.button(_("Take T5's spiece.model"), type="secondary" if models else "primary"):
+    if st.button(_("Take T5's spiece.model"), type="secondary" if models else "primary", key="take-t5"):
         with st.spinner(_("Reading the vocabulary…")):
             data = hub.fetch_file(catalog.CATALOG["t5-small"].repo, "spiece.model").read_bytes()
             user_tokenizers.put(
                 SentencePieceTokenizer(user_tokenizers.new_name("t5-spiece.model"), data, "spiece.model")
             )
+        state.change({Build.model: None})  # the newest
         st.rerun()
     if not models:
         return
@@ -134,6 +139,8 @@ def convert_tab(page: Build) -> None:
     for encodings in report.examples[:5]:
         view = token_views([(each, range(min(len(each.ids), _MOST_DRAWN))) for each in encodings])
         st.html(token_box(view, height=16))
-    if st.button(_("Keep the fast tokenizer"), type="primary"):
-        results.keep(Build.converted, converting.as_fast(native, user_tokenizers.new_name(f"{name}-fast")))
-    results.show_result(page.converted, trial=False)
+    if st.button(_("Keep the fast tokenizer"), type="primary", key="keep-converted"):
+        kept = converting.as_fast(native, user_tokenizers.new_name(f"{name}-fast"))
+        results.keep(Build.converted, kept, base=name, inputs=name)
+    if results.is_made_from(Build.converted, name):
+        results.show_result(page.converted, trial=False)

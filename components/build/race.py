@@ -23,7 +23,7 @@ def race_tab(tokenizer: Tokenizer) -> None:
         )
     )
     presses: list[None] = own("race-presses", tokenizer, list)
-    st.button(_("Time them"), type="primary", on_click=presses.append, args=[None])
+    st.button(_("Time them"), type="primary", on_click=presses.append, args=[None], key="race-start")
     if not presses:
         return
     # A class that presses together gets one timing, which the others' timings would only disturb.

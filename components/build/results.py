@@ -13,7 +13,8 @@ from components.widgets.display import say, show_split
 from components.widgets.pictures import picture_buttons
 from tokenprism.i18n import _, joined
 from tokenprism.records.fields import Field
-from tokenprism.records.pages import Build, Explore
+from tokenprism.records.pages import Build, Explore, Vocabulary
+from tokenprism.records.sharing import checksum
 from tokenprism.tokenizer import Tokenizer
 
 
@@ -40,17 +41,39 @@ def show_result(name: str, *, trial: bool = True) -> Tokenizer | None:
                 if trial:
                     state.choices().replace({Explore.text: state.value(Build.text)})
                 open_in_explore(name)
+            is_compared = state.value(Vocabulary.new) == name
+            if is_compared and st.button(_("What changed"), key="open-changes"):
+                state.change({Vocabulary.tab: "diff"})
+                st.switch_page("pages/vocabulary.py")
             download_buttons(tokenizer)
     return tokenizer
 
 
-def keep(field: Field[str], tokenizer: Tokenizer, *, choose: bool = True) -> NoReturn:
-    """Add it to the visitor's own, as the result that `field` names, and draw the page again."""
+def keep(
+    field: Field[str], tokenizer: Tokenizer, *, base: str, inputs: object = None, choose: bool = True
+) -> NoReturn:
+    """Add it to the visitor's own, as the result that `field` names, and draw the page again.
+
+    What changed then compares `base` with it.
+    """
     user_tokenizers.put(tokenizer)
-    state.change({field: tokenizer.name})
     if choose:
         picker.choose(tokenizer.name)
+    made_from = state.value(Build.made_from) | {field.name: str(checksum(repr(inputs)))}
+    state.change(
+        {
+            field: tokenizer.name,
+            Build.made_from: made_from,
+            Vocabulary.base: base,
+            Vocabulary.new: tokenizer.name,
+        }
+    )
     st.rerun()
+
+
+def is_made_from(field: Field[str], inputs: object) -> bool:
+    """Whether a tab's last result belongs to the inputs that are now on screen."""
+    return state.value(Build.made_from).get(field.name) == str(checksum(repr(inputs)))
 
 
 def show_trial(tokenizer: Tokenizer) -> None:

@@ -24,7 +24,7 @@ from tokenprism.records.pages import Build, Visitor
 from tokenprism.tokenizer import Tokenizer
 
 _TWO_LANGUAGES = ("en", "zh-Hans")
-_RUN = "training"
+_RUN, _INPUTS = "training", "training-inputs"
 _BYTES_AN_ENTRY = 100
 """Of a model's file, which waits for its visitor."""
 _READING = 0.25
@@ -47,7 +47,9 @@ def collect() -> None:
     if isinstance(run.model.exception(), TokenprismError):
         st.toast(_("The training failed. The reason is under the Train button."), duration="long")
     else:
-        results.keep(Build.trained, training.open_model(name, run.recipe.algorithm, run.model.result()))
+        trained = training.open_model(name, run.recipe.algorithm, run.model.result())
+        inputs = server_memory.items().get(_INPUTS)
+        results.keep(Build.trained, trained, base=state.value(Build.tokenizer), inputs=inputs)
 
 
 def train_tab(page: Build) -> None:
@@ -67,7 +69,9 @@ def train_tab(page: Build) -> None:
         toggle(
             _("Byte fallback"), Build.byte_fallback, help=about, disabled=not page.algorithm.is_sentencepiece
         )
-        st.button(_("Train"), type="primary", disabled=not texts or busy, on_click=_start, args=[texts])
+        st.button(
+            _("Train"), type="primary", disabled=not texts or busy, on_click=_start, args=[texts], key="train"
+        )
         if (run := _last_run()) and busy:
             st.button(_("Stop"), icon=":material/stop:", on_click=_stop, args=[run])
     notices = st.container()
@@ -82,8 +86,15 @@ def train_tab(page: Build) -> None:
                 every = run.every * _THINNING
                 label = _("Train on 1/{parts:,} of the corpus").format(parts=every)
                 st.button(label, icon=":material/filter_alt:", on_click=_start, args=[texts, every])
+        elif tokenizer and not results.is_made_from(Build.trained, _inputs(page)):
+            st.info(_("The tokenizer below was trained with other settings. Press Train to use these."))
         elif run and tokenizer:
             _show_notes(run, tokenizer)
+
+
+def _inputs(page: Build) -> object:
+    corpus = page.corpus_file if page.corpus == "file" else page.corpus
+    return corpus, page.algorithm, page.vocab_size, page.lowercase, page.byte_fallback
 
 
 def _start(texts: list[str], every: int = 1) -> None:
@@ -92,6 +103,7 @@ def _start(texts: list[str], every: int = 1) -> None:
         recipe = Recipe(page.algorithm, page.vocab_size, page.lowercase, page.byte_fallback)
         run = Run(texts, recipe, every, None if page.corpus == "file" else SHARED)
         server_memory.put(_RUN, run, _BYTES_AN_ENTRY * recipe.size)
+        server_memory.put(_INPUTS, _inputs(page), 0)
         state.change({Visitor.training: user_tokenizers.new_name(f"{recipe.algorithm}-{recipe.size}")})
 
 

@@ -52,5 +52,6 @@ def upload_tab(page: Build) -> None:
             user_tokenizers.remove(page.uploaded)  # the same files, read another way
         tokenizer.name = user_tokenizers.new_name(tokenizer.name)
         state.change({Build.opened: source})
-        results.keep(Build.uploaded, tokenizer)
-    results.show_result(page.uploaded)
+        results.keep(Build.uploaded, tokenizer, base=state.value(Build.tokenizer))
+    else:
+        results.show_result(page.uploaded)

@@ -1,6 +1,7 @@
 """What a request has beside its turns: tools, the generation prompt, variables and the template."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -9,7 +10,7 @@ from components.editor import editor
 from components.shell import state
 from components.shell.markdown import literal
 from components.shell.results import remember
-from components.shell.state import Input, bind
+from components.shell.state import Input
 from components.widgets.display import explained
 from components.widgets.file_tables import take_text
 from components.widgets.inputs import select, text_line, toggle
@@ -55,9 +56,9 @@ def _pick(variable: Variable, held: Any) -> None:
         state.change({Chat.variables: others | own})
 
     label, shown = literal(variable.name), held if isinstance(held, str) else as_json(held)
-    source = Input(f"variable-{variable.name}-{variable.kind}", shown, change)
+    source: Input[Any] = Input(f"variable-{variable.name}-{variable.kind}", shown, change)
     if variable.kind == "switch":
-        st.toggle(label, **bind(source, bool(held)))
+        toggle(label, replace(source, value=bool(held)))
     elif variable.kind == "choice":
         select(label, {choice: choice or _("not set") for choice in (*variable.choices, shown)}, source)
     else:

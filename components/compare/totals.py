@@ -58,9 +58,7 @@ def show_totals(encodings: Mapping[str, Encoding], failures: Failures) -> None:
     chart = st.expander(_("Chart"), expanded=asked_for, key="chart-fold", on_change="rerun")
     if chart.open:
         with chart:
-            measure = segments(
-                _("Chart"), measures, Compare.measure, wrap=True, label_visibility="collapsed", folded=True
-            )
+            measure = segments(_("Chart"), measures, Compare.measure, wrap=True, label_visibility="collapsed")
             total_bars(totals, [getattr(score, measure) for score in scores])
     columns = [
         *list(measures.values())[1:],

@@ -24,7 +24,7 @@ _CAPTION_WIDTH = 640
 
 def pick_files() -> list[File]:
     label = _("Your training set: JSON, JSON Lines, Parquet, Arrow, CSV or xlsx; one file or its shards")
-    return uploads.pick_files(Dataset.files, label, joins=lambda earlier, new: False)
+    return uploads.pick_files(Dataset.files, label, joins=lambda earlier, new: True)
 
 
 def read(page: Dataset, files: list[File]) -> list[Source]:
@@ -38,8 +38,9 @@ def read(page: Dataset, files: list[File]) -> list[Source]:
         with bar.popover(_("Edit or paste rows"), icon=":material/edit:"), st.container(width=640):
             st.text_area(
                 _("Rows, as JSON Lines or a JSON array"),
+                page.rows,
                 height=320,
-                **bind(Dataset.rows, page.rows, folded=True),
+                **bind(Dataset.rows, page.rows),
             )
     sources: list[Source] = []
     with bar.popover(_("How it is read"), icon=":material/tune:"):
@@ -49,16 +50,16 @@ def read(page: Dataset, files: list[File]) -> list[Source]:
             sources = _open(page, files)
         except UnknownShapeError as error:
             st.warning(joined([message_of(error), _("Choose them here.")]))
-            _pick_shape(page, None, error.columns, folded=False)
+            _pick_shape(page, None, error.columns)
     with options:
         if sources:
-            _pick_shape(page, sources[0].shape, sources[0].present, folded=True)
+            _pick_shape(page, sources[0].shape, sources[0].present)
         if len(files) == 1:
             with file_tables.pick_reading(files[0]):
                 for source in sources:
                     file_tables.pick_sheet(files[0], source.sheets, source.sheet)
         label = _("A chat template, in place of the tokenizer's own")
-        st.text_area(label, **bind(Dataset.template, page.template, folded=True))
+        st.text_area(label, page.template, **bind(Dataset.template, page.template))
     said.caption(joined(_how_read(page, sources)))
     return sources
 
@@ -86,7 +87,7 @@ def _how_read(page: Dataset, sources: list[Source]) -> list[str]:
     return sentences + [_("Your template is in use, and not the tokenizer's own.")] * bool(page.chat_template)
 
 
-def _pick_shape(page: Dataset, found: Shape | None, present: list[str], *, folded: bool) -> None:
+def _pick_shape(page: Dataset, found: Shape | None, present: list[str]) -> None:
     kind = found.kind if found else page.shape
     chosen = list(found.columns) if found else [column for column in page.columns if column in present]
 
@@ -101,13 +102,11 @@ def _pick_shape(page: Dataset, found: Shape | None, present: list[str], *, folde
         shape = Input(
             Dataset.shape.key, str(kind or ""), lambda new: state.change({Dataset.shape: new or None})
         )
-        select(_("Shape"), names if kind else {"": "…", **names}, shape, folded=folded)
+        select(_("Shape"), names if kind else {"": "…", **names}, shape)
         for at, label in enumerate(_column_labels(kind) if kind else ()):
             value = chosen[at] if at < len(chosen) else None
             source = Input(f"{Dataset.column.key}{at}", value, partial(change, at))
-            select(
-                label, ({} if value else {"": "…"}) | {name: name for name in present}, source, folded=folded
-            )
+            select(label, ({} if value else {"": "…"}) | {name: name for name in present}, source)
 
 
 def _column_labels(kind: Kind) -> list[str]:

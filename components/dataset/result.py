@@ -1,6 +1,5 @@
 """What a check found: the verdict, the lengths, the findings, and one row."""
 
-import math
 from collections.abc import Callable
 from contextvars import copy_context
 from dataclasses import replace
@@ -13,7 +12,7 @@ from components.shell.results import remember
 from components.shell.state import bind, input_for
 from components.widgets.clickable import clickable
 from components.widgets.display import message_of
-from components.widgets.inputs import number
+from components.widgets.inputs import number, pick_page
 from components.widgets.pictures import picture_buttons
 from tokenprism.checking.histogram import bins_of
 from tokenprism.checking.report import Report
@@ -57,6 +56,7 @@ def _lengths(page: Dataset, report: Report, shown: str) -> None:
             "`max_length`",
             1,
             top,
+            min(page.limit, top),
             format="%d" if page.limit <= top else " ",  # a limit past the axis is not where the thumb is
             label_visibility="collapsed",
             **bind(moved, min(page.limit, top), variant=top),
@@ -86,11 +86,9 @@ def _row(page: Dataset, survey: Survey, report: Report, shown: str) -> None:
     opened = remember("dataset-opened", (survey, place.file, place.row), lambda: survey.open(place))
     if place.detail and shown in ("duplicate", "nothing_to_learn"):
         st.caption(message_of(place.detail))
-    pages = math.ceil(opened.length / WINDOW)
-    at = page.page if page.page and page.page <= pages else opened.focus(shown, page.limit) // WINDOW + 1
-    if pages > 1:
-        st.pagination(pages, **bind(Dataset.page, at, variant=pages))
-    st.html(row_view(opened, range((at - 1) * WINDOW, at * WINDOW), page.limit))
+    usual = opened.focus(shown, page.limit) // WINDOW + 1
+    first = pick_page(Dataset.page, opened.length, WINDOW, usual=usual).start
+    st.html(row_view(opened, range(first, first + WINDOW), page.limit))
     picture_buttons("dataset", ".tp-row")
 
 

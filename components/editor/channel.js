@@ -1,5 +1,4 @@
 const ROUTE = "_tokenprism/keystroke";
-const STALE_AFTER_MS = 1500;
 const RETRY_MS = 2000;
 const TIME_OUT_MS = 30000;
 const AFTER_CLICK_MS = 1500;
@@ -24,9 +23,9 @@ function asEdit(message, last) {
 
 /** Sends the first key at once, and then only the newest text while an answer is under way. */
 class Channel {
-  /** `compose()` gives the message to send now; `show` takes each answer; `markStale` hears when one is late. */
-  constructor(compose, show, markStale) {
-    Object.assign(this, { compose, show, markStale, number: 0, serial: 0 });
+  /** `compose()` gives the message to send now; `show` takes each answer. */
+  constructor(compose, show) {
+    Object.assign(this, { compose, show, number: 0, serial: 0 });
     this.waiting = this.queued = this.pageIsBehind = false;
   }
 
@@ -47,7 +46,7 @@ class Channel {
     const message = this.compose();
     this.queued = false;
     clearTimeout(this.retry);
-    this.late ??= setTimeout(() => this.markStale(true), STALE_AFTER_MS);
+    if (!this.closed) window.tokenprismOutOfDate?.hear(this, true);
     // Taken from the clock, so that it also exceeds the numbers of an earlier mount.
     message.number = this.number = Math.max(this.number + 1, Date.now());
     this.waiting = true;
@@ -77,8 +76,7 @@ class Channel {
     this.serial = answer.serial;
     if (answer.answers >= this.number) {
       this.waiting = false;
-      this.#stopTimers();
-      this.markStale(false);
+      this.#stopWaiting();
     }
     this.show(answer, !this.waiting && !this.queued);
     if (this.waiting) return;
@@ -95,16 +93,14 @@ class Channel {
     }, milliseconds);
   }
 
-  #stopTimers() {
+  #stopWaiting() {
     clearTimeout(this.retry);
-    clearTimeout(this.late);
-    this.late = null;
+    window.tokenprismOutOfDate?.hear(this, false);
   }
 
   close() {
     this.closed = true;
     clearTimeout(this.pause);
-    this.#stopTimers();
-    this.markStale(false);
+    this.#stopWaiting();
   }
 }

@@ -6,7 +6,7 @@ class Editor {
     this.panel = root.querySelector(".tp-panel");
     this.refusal = root.querySelector(".tp-refusal");
     this.source = new Source(this.area);
-    this.channel = new Channel(() => this.#message(), this.#show.bind(this), this.#markStale.bind(this));
+    this.channel = new Channel(() => this.#message(), this.#show.bind(this));
     this.draft = new Draft(() => [this.data.field, this.source.text]);
     this.pointer = new Pointer(this.panel, root.querySelector(".tp-mirror"), this.source);
     this.revision = -1;
@@ -100,7 +100,9 @@ class Editor {
 
   #pick() {
     const position = this.pointer.cell?.dataset.token;
-    if (position) this.channel.component.setTriggerValue("pick", position);
+    if (!position) return;
+    this.channel.component.setTriggerValue("pick", position);
+    showTabsUnder(this.pointer.cell.closest(".tp-chip"));
   }
 
   #page(position) {
@@ -116,15 +118,6 @@ class Editor {
     this.#refuse(fits ? null : source.length);
     this.sentCaret = source.caret;
     return { text: fits ? source.text : "", caret: this.sentCaret, revision, goto, copy: wantsCopy };
-  }
-
-  #markStale(stale) {
-    const notice = this.root.querySelector(".tp-waiting");
-    if (notice.hidden !== stale) return;
-    Object.assign(notice, { hidden: !stale, textContent: stale ? this.data.words.stale : "" });
-    this.root.classList.toggle("tp-stale", stale);
-    // A style that looked for it with :has() would be worked out again at every key.
-    document.body.classList.toggle("tp-behind", document.querySelector(".tp-stale") !== null);
   }
 
   #refuse(length) {

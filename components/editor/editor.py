@@ -8,13 +8,13 @@ from markupsafe import Markup
 
 from components.editor.keystrokes import LONGEST_SENT, Draw, EditorText, Message, Panel
 from components.shell import state
-from components.shell.assets import component, render
+from components.shell.assets import SELECTORS, component, render
 from tokenprism.i18n import _, language
 from tokenprism.records.fields import Field
 from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
 
 _SCRIPTS = (
-    *("widgets/morph.js", "shell/clipboard.js", "shell/storage.js"),
+    *(SELECTORS, "widgets/morph.js", "editor/scrolling.js", "shell/clipboard.js", "shell/storage.js"),
     *(f"editor/{name}.js" for name in ("source", "channel", "pointer", "draft", "editor")),
 )
 
@@ -60,9 +60,6 @@ def _mount(
             "label": label,
             "placeholder": _("Type or paste in any language"),
             "tooLong": _(TOO_LONG),
-            "stale": _(
-                "Out of date: the server has not answered. Your text is kept, and the page will catch up."
-            ),
             "copied": _("Copied"),
             "notCopied": _("The browser refused. Click again, or download the table."),
         },

@@ -13,6 +13,7 @@ from tokenprism.files.text import exact_text
 from tokenprism.i18n import _
 from tokenprism.records.fields import Field
 from tokenprism.records.pages import Explore
+from tokenprism.records.sharing import checksum
 
 
 def text_file_button() -> None:
@@ -25,4 +26,4 @@ def text_file_button() -> None:
 
 
 def _values(name: str, text: str) -> dict[Field[Any], Any]:
-    return {Explore.text: text, Explore.text_from: name}
+    return {Explore.text: text, Explore.text_from: name, Explore.text_checksum: checksum(text)}

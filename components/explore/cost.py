@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from components.widgets.inputs import (
-    number,
-)
+from components.widgets.inputs import amount
 from tokenprism.encoding import Encoding
 from tokenprism.i18n import _
 from tokenprism.records.pages import Explore
@@ -15,30 +13,22 @@ def cost(page: Explore, encoding: Encoding) -> None:
     count, limit = len(encoding.ids), encoding.tokenizer.max_length
     left, right = st.columns(2, gap="large")
     with left:
-        window = number(
+        window = amount(
             _("Context window, in tokens"),
             Explore.context,
-            limit or 128_000,
-            step=1024,
+            str(limit or 128_000),
             help=_("It starts at the limit in the tokenizer's files, or at 128,000 where they give none."),
         )
-        if count <= window:
-            fit = _("The text fills {share} of it, with room for {rest:,} more tokens.")
-        else:
-            fit = _("The text does not fit: it has **{rest:,} too many** tokens.")
-        share = count / window
-        st.progress(
-            min(share, 1.0),
-            fit.format(share=percent(share), rest=abs(window - count)),
-        )
+        if window:
+            if count <= window:
+                fit = _("The text fills {share} of {window:,} tokens, with room for {rest:,} more.")
+            else:
+                fit = _("The text does not fit in {window:,} tokens: it has **{rest:,} too many**.")
+            said = fit.format(share=percent(count / window), window=window, rest=abs(window - count))
+            st.progress(min(count / window, 1.0), said)
     with right:
-        price = number(
-            _("Price per million tokens"),
-            Explore.price,
-            step=0.05,
-            format="%g",
-            placeholder=_("From your provider, in any currency"),
-        )
-        if price is not None:
-            message = _("This text costs **{once}**; sent 1,000 times, **{thousand}**.")
-            st.markdown(message.format(once=money(count * price / 1e6), thousand=money(count * price / 1e3)))
+        about = _("From your provider, in any currency")
+        if (price := amount(_("Price per million tokens"), Explore.price, placeholder=about)) is not None:
+            message = _("At {price} a million, this text costs **{once}**; sent 1,000 times, **{thousand}**.")
+            once = count * price / 1e6
+            st.markdown(message.format(price=money(price), once=money(once), thousand=money(1000 * once)))

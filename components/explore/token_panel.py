@@ -46,7 +46,7 @@ def pick_options() -> None:
     }
     with st.popover(_("Options"), icon=":material/tune:"):
         for field, (label, about) in switches.items():
-            toggle(label, field, help=about, folded=True)
+            toggle(label, field, help=about)
 
 
 def live_tokens(

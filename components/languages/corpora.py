@@ -54,7 +54,7 @@ def pick_base(chosen: Chosen) -> str:
 
 def _from_files() -> Corpus | None:
     label = _("One table with a column for each language, or one file for each language with aligned lines")
-    files = pick_files(Languages.files, label, joins=lambda earlier, new: True)
+    files = pick_files(Languages.files, label, joins=parallel_corpus.belong_together)
     if len(files) == 1:
         table = file_tables.read_table(files[0], "parallel-table-0")
         return _from_columns(files[0], table) if table else None

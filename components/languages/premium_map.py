@@ -9,7 +9,7 @@ from components.tokenizers import picker
 from components.tokenizers.loader import Failures
 from components.widgets.clickable import clickable
 from components.widgets.inputs import (
-    number,
+    amount,
     pick_page,
 )
 from components.widgets.pictures import picture_buttons
@@ -50,16 +50,13 @@ def cost(cell: Premium) -> None:
         return
     left, right = st.expander(_("What it does to a bill and a context window")).columns(2)
     with left:
-        bill = number(_("A bill in the base language"), Languages.bill, step=10.0, format="%g")
-        st.markdown(_("The same content costs **{cost}**.").format(cost=money(bill * cell.ratio)))
+        if (bill := amount(_("A bill in the base language"), Languages.bill)) is not None:
+            st.markdown(_("The same content costs **{cost}**.").format(cost=money(bill * cell.ratio)))
     with right:
-        window = number(_("Context window, in tokens"), Languages.window, step=1024)
-        fits, base_fits = (window * side.rows // side.tokens for side in (cell.total, cell.base))
-        st.markdown(
-            _("It holds **{count:,}** such sentences, against {base:,} in the base language.").format(
-                count=fits, base=base_fits
-            )
-        )
+        if window := amount(_("Context window, in tokens"), Languages.window):
+            fits, base_fits = (window * side.rows // side.tokens for side in (cell.total, cell.base))
+            message = _("It holds **{count:,}** such sentences, against {base:,} in the base language.")
+            st.markdown(message.format(count=fits, base=base_fits))
 
 
 def sentences(corpus: Corpus, names: Mapping[str, str], codes: tuple[str, str], tokenizer: Tokenizer) -> None:

@@ -26,6 +26,7 @@ def typed_corpus(page: Languages) -> Corpus:
     st.multiselect(
         _("Languages: type a name to add a column"),
         list(whole),
+        names,
         accept_new_options=True,
         select_all=False,
         placeholder=_("Type a name"),

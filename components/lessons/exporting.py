@@ -8,8 +8,8 @@ from components.lessons.figures import figure_of
 from components.shell.results import results
 from components.widgets.display import explained, message_of
 from tokenprism.courses.course import Course
-from tokenprism.courses.exporting import export
-from tokenprism.i18n import _, language
+from tokenprism.courses.exporting import export, left_out
+from tokenprism.i18n import _
 
 
 def export_button(course: Course, *, is_public: bool) -> None:
@@ -22,11 +22,11 @@ def export_button(course: Course, *, is_public: bool) -> None:
         with st.container(), st.spinner(_("Computing every figure…")):
             made = results()(
                 "export",
-                (course.key, language.get()),
+                (course.key, course.language),
                 lambda: export(course, lambda _number, record: figure_of(record, is_public=is_public)),
             )
-        if made.left_out:
-            st.caption(made.left_out)
+        if notice := left_out(course):
+            st.caption(notice)
         if made.mistakes:
             message = _("Mistakes stand in the file where they were made. The first: {mistake}")
             st.warning(message.format(mistake=message_of(made.mistakes[0])))

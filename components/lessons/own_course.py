@@ -16,6 +16,7 @@ from tokenprism.courses.course import Course, Mistake, by_line
 from tokenprism.courses.drawing import Drawing
 from tokenprism.courses.reading import read_file
 from tokenprism.i18n import _, language, ngettext
+from tokenprism.records.fields import Upload
 from tokenprism.records.pages import Lessons
 
 _MOST_LISTED = 30
@@ -50,12 +51,23 @@ def with_others(notices: DeltaGenerator) -> dict[str, Course]:
                 courses["own"] = own(
                     "course", file.upload, lambda: read_file(file.open(), file.name, file.upload.encoding)
                 )
+                _open_once(file.upload, courses["own"])
         elif state.value(Lessons.file):
             st.warning(_("The server no longer has your course. Upload it again."))
         with explained():
             if operators := offered.operators():
                 courses["class"] = operators
     return courses | {"built-in": offered.built_in(language.get())}
+
+
+def _open_once(upload: Upload, course: Course) -> None:
+    """A new course opens at its start. A corrected one, with the same name or title, keeps the place."""
+    last, new = state.value(Lessons.opened), {"id": upload.id, "name": upload.name, "title": course.title}
+    if last.get("id") != upload.id:
+        is_corrected = state.value(Lessons.course) == "own" and last.items() & new.items()
+        lesson = state.value(Lessons.lesson) if is_corrected else None
+        state.change({Lessons.opened: new, Lessons.course: "own", Lessons.lesson: lesson})
+        st.rerun()
 
 
 def show_mistakes(course: Course) -> None:
@@ -77,5 +89,7 @@ def show_mistakes(course: Course) -> None:
 
 
 def _listed(mistakes: Sequence[Mistake]) -> str:
-    lines = [*map(message_of, mistakes[:_MOST_LISTED]), *["…"] * (len(mistakes) > _MOST_LISTED)]
+    lines = list(map(message_of, mistakes[:_MOST_LISTED]))
+    if len(mistakes) > _MOST_LISTED:
+        lines.append("…")
     return "".join(f"\n- {line}" for line in lines)

@@ -7,13 +7,16 @@ function parsed(html) {
   return Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
 }
 
-/** A lesson in the app. The server draws it again when a figure's text changes, or a text is to be checked. */
+/** A lesson in the app. The server draws it again when a figure's text changes, or another is opened. */
 class Reader {
   /** Texts that the server has not answered yet, by their boxes' names. */
   #unheard = {};
   #number = 0;
   #checking = null;
-  #startsAtEnd = false;
+  /** The lesson that was asked for and has not come yet, with the slide on which it opens. */
+  #wanted = null;
+  /** A clicker's presses, which wait for that lesson. */
+  #presses = [];
 
   constructor(host) {
     this.host = host;
@@ -30,9 +33,10 @@ class Reader {
     this.component = component;
     if (data.view !== earlier?.view) this.#drawAll(data, earlier);
     else if (data.html !== earlier.html) this.#drawChanges(parsed(data.html));
+    this.slides.use(data.slides);
     if (data.heard >= this.#number) this.#settle(data);
     else if (data.session !== earlier?.session) this.#send();
-    this.slides.use(data.slides);
+    this.host.querySelector(".tp-course-text").classList.toggle("tp-stale", this.#wanted !== null);
   }
 
   #drawAll(data, earlier) {
@@ -44,8 +48,7 @@ class Reader {
       this.#checking = exercise;
       this.#tell([exercise.field]);
     });
-    this.slides = new Slides(root, this.#startsAtEnd, (name, atEnd) => this.#open(name, atEnd));
-    this.#startsAtEnd = false;
+    this.slides = new Slides(this.view, this.#wanted?.slide);
     if (!earlier || earlier.lesson === data.lesson) return;
     document.querySelector(STREAMLIT.scroller).scrollTo({ top: 0 });
     root.querySelector("h2").focus({ preventScroll: true });
@@ -77,7 +80,8 @@ class Reader {
       if (box.name in edits) box.closest(".tp-figure").querySelector("[data-act=reset]").hidden = false;
     }
     this.#checking && this.view.record(this.#checking, this.#checking.isMet);
-    this.#checking = null;
+    this.#checking = this.#wanted = null;
+    this.#move();
   }
 
   #tell(boxes) {
@@ -88,33 +92,57 @@ class Reader {
       const made = this.host.querySelectorAll(`[data-of="${name.split("/")[0]}"]`);
       for (const part of made) part.classList.add("tp-stale");
     }
-    // Taken from the clock, so that it also exceeds the numbers of an earlier visit.
-    this.#number = Math.max(this.#number + 1, Date.now());
-    clearTimeout(this.pause);
+    this.#countMessage();
     this.pause = setTimeout(() => this.#send(), PAUSE_MS);
   }
 
-  #send() {
-    this.component.setStateValue("typed", { number: ++this.#number, texts: { ...this.#unheard } });
+  #countMessage() {
+    clearTimeout(this.pause);
+    // Taken from the clock, so that it also exceeds the numbers of an earlier visit.
+    this.#number = Math.max(this.#number + 1, Date.now());
   }
 
-  #open(name, atEnd = false) {
-    const known = [...this.host.querySelectorAll("nav [data-lesson]")].map((link) => link.dataset.lesson);
-    if (name === this.component.data.lesson || !known.includes(name)) return;
-    this.#startsAtEnd = atEnd;
+  #send() {
+    this.#countMessage();
+    const message = { number: this.#number, texts: { ...this.#unheard }, lesson: this.#wanted?.name };
+    this.component.setStateValue("message", message);
+  }
+
+  #open(name, slide = 0) {
+    if (name === undefined || name === (this.#wanted?.name ?? this.component.data.lesson)) return;
+    this.#wanted = { name, slide };
     this.host.querySelector(".tp-course-text").classList.add("tp-stale");
-    this.component.setTriggerValue("lesson", name);
+    this.#send();
+  }
+
+  /** From the lesson that is on its way, so that no quick press is lost. */
+  #neighbour(by) {
+    const names = [...this.host.querySelectorAll("nav [data-lesson]")].map((link) => link.dataset.lesson);
+    return names[names.indexOf(this.#wanted?.name ?? this.component.data.lesson) + by];
+  }
+
+  #move() {
+    while (this.#presses.length && !this.#wanted) {
+      if (this.#presses.shift() === "forward") this.slides.forward() || this.#open(this.#neighbour(1));
+      else this.slides.back() || this.#open(this.#neighbour(-1), Infinity);
+    }
   }
 
   #click(event) {
-    const control = event.target.closest("[data-lesson], [data-save], [data-act=reset]");
+    const control = event.target.closest("[data-lesson], [data-save], [data-act=reset], .tp-slide-steps button");
     if (!control) return;
     event.preventDefault();
     const figure = control.closest(".tp-figure");
-    if ("lesson" in control.dataset) return this.#open(decodeURIComponent(control.dataset.lesson));
+    if (control.matches(".tp-slide-steps button")) {
+      this.#presses.push(control.dataset.act);
+      return this.#move();
+    }
+    if (control.matches("button[rel]")) return this.#open(this.#neighbour(control.matches("[rel=next]") ? 1 : -1));
+    if ("lesson" in control.dataset) return this.#open(control.dataset.lesson);
     if (control.dataset.save) {
       control.closest("details").open = false;
-      return savePicture(figure, [figure.querySelector(".tp-figure-view")], "figure", control.dataset.save);
+      const view = figure.querySelector(".tp-figure-view");
+      return savePicture(figure, [view], "figure", control.dataset.save, this.component.data.pictureWords);
     }
     const boxes = figure.querySelectorAll(BOXES);
     for (const box of boxes) box.value = box.defaultValue;

@@ -6,9 +6,10 @@ import streamlit as st
 
 from components.lessons.figures import figure_of
 from components.shell import presenting, state
-from components.shell.assets import SELECTORS, component
+from components.shell.assets import component
 from components.shell.results import results
 from components.tokenizers import loader
+from components.widgets import pictures
 from tokenprism.courses.course import Course, Lesson, fingerprint
 from tokenprism.courses.drawing import LONGEST_TEXT, Drawing
 from tokenprism.figures.figure import Figure
@@ -19,22 +20,20 @@ from tokenprism.view.course import SCRIPTS
 
 _KEY = "course"
 _MOST_EDITS = 100
-_SCRIPTS: tuple[str | Path, ...] = (
-    SELECTORS,
-    "widgets/svg.js",
-    "widgets/picture.js",
-    *SCRIPTS,
-    "lessons/slides.js",
-)
+_SCRIPTS: tuple[str | Path, ...] = (*pictures.SCRIPTS, "shell/storage.js", *SCRIPTS, "lessons/slides.js")
 
 
 def show_lesson(course: Course, lesson: Lesson, source: str) -> None:
     def compute(slot: str, record: Record, is_public: bool) -> Figure:
         return results()(slot, (record, language.get()), lambda: figure_of(record, is_public=is_public))
 
-    def open_lesson() -> None:
-        if course.lesson(name := str(st.session_state[_KEY].get("lesson"))):
-            state.change({Lessons.course: source, Lessons.lesson: name})
+    def hear() -> None:
+        if message := st.session_state[_KEY].get("message"):
+            st.session_state["course-heard"] = message["number"]
+            if message["texts"]:
+                _keep_edits(message["texts"])
+            if course.lesson(name := message.get("lesson") or ""):
+                state.change({Lessons.course: source, Lessons.lesson: name})
 
     edits = state.value(Lessons.edits)
     drawing = Drawing(
@@ -55,17 +54,15 @@ def show_lesson(course: Course, lesson: Lesson, source: str) -> None:
         "session": st.session_state["session-id"],
         "slides": presenting.is_folded(),
         "longest": LONGEST_TEXT,
+        "pictureWords": pictures.words(),
     }
     with presenting.stage():
         mount = component("course", *_SCRIPTS, "lessons/reader.js")
-        mount(key=_KEY, data=data, on_lesson_change=open_lesson, on_typed_change=_hear)
+        mount(key=_KEY, data=data, on_message_change=hear)
 
 
-def _hear() -> None:
+def _keep_edits(texts: dict[str, str | None]) -> None:
     """A text of None is a figure's own again. The oldest edits make way."""
-    if typed := st.session_state[_KEY].get("typed"):
-        texts = typed["texts"]
-        kept = {name: text for name, text in state.value(Lessons.edits).items() if name not in texts}
-        kept |= {name: text[: 2 * LONGEST_TEXT] for name, text in texts.items() if isinstance(text, str)}
-        state.change({Lessons.edits: dict(list(kept.items())[-_MOST_EDITS:])})
-        st.session_state["course-heard"] = typed["number"]
+    kept = {name: text for name, text in state.value(Lessons.edits).items() if name not in texts}
+    kept |= {name: text[: 2 * LONGEST_TEXT] for name, text in texts.items() if isinstance(text, str)}
+    state.change({Lessons.edits: dict(list(kept.items())[-_MOST_EDITS:])})

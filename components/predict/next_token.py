@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components.predict import sides
+from components.predict.captions import next_caption
 from components.shell import state
 from components.shell.presenting import stage
 from components.shell.queues import BRIEF
@@ -10,7 +11,7 @@ from components.shell.results import remember
 from components.widgets.clickable import clickable
 from components.widgets.inputs import toggle
 from components.widgets.pictures import picture_buttons
-from tokenprism.i18n import _, joined
+from tokenprism.i18n import _
 from tokenprism.models.forecasts import Forecast, forecast
 from tokenprism.models.language_model import LanguageModel
 from tokenprism.models.prompt_cache import PromptCache
@@ -23,14 +24,13 @@ _START_TOKENS = (Predict.start_token, Predict.twin_start_token)
 def show(page: Predict) -> None:
     sides.offer_examples(page)
     with stage():
-        hint = _("The bars are the ten tokens that the model finds likeliest to follow the prompt.")
-        if page.compare == "texts" and page.twin == f"{page.text} ":
-            hint = joined([hint, _("The second prompt is the first with a space at its end.")])
-        columns = sides.edit_texts(page, (_("Prompt"), _("Second prompt")), hint)
+        caption = st.container()
+        columns = sides.edit_texts(page, (_("Prompt"), _("Second prompt")))
         for number, (column, side) in enumerate(zip(columns, page.sides, strict=True)):
             with column:
                 _side_controls(page, number, side)
         if forecasts := sides.run_sides(page, columns, _forecast):
+            caption.html(next_caption(page, list(forecasts.values())))
             view = next_view(list(forecasts.values()), page.temperature, live=True, first=min(forecasts))
             clickable(view, key="next-tokens", on_pick=_append)
     if forecasts:
@@ -42,7 +42,7 @@ def _side_controls(page: Predict, number: int, side: Side) -> None:
         # IDs from a link belong to its text too, and go when that is edited.
         state.choices().note(page.appending(number, side.appended))
     with st.container(horizontal=True, vertical_alignment="center", key=f"predict-controls-{number}"):
-        about = _("Puts the model's start token in front, or its end token where it has none.")
+        about = _("Puts in front the token that stood before each document when the model was trained.")
         toggle(_("Start token"), _START_TOKENS[number], help=about)
         if side.appended:
             st.button(
@@ -61,6 +61,7 @@ def _forecast(number: int, model: LanguageModel, side: Side) -> Forecast:
 
 
 def _append(pick: str) -> None:
-    page, (number, token_id) = state.read(Predict), map(int, pick.split(":"))
-    if number < len(page.sides):
-        state.change(page.appending(number, (*page.sides[number].appended, token_id)))
+    """A bar belongs to the prompt that it was drawn for, which an earlier click may have made longer."""
+    page, (number, held, token_id) = state.read(Predict), map(int, pick.split(":"))
+    if number < len(page.sides) and held == len(appended := page.sides[number].appended):
+        state.change(page.appending(number, (*appended, token_id)))

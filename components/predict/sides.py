@@ -11,7 +11,7 @@ from components.shell import state
 from components.shell.presenting import folded
 from components.tokenizers import loader
 from components.tokenizers.model_picker import pick_model
-from components.widgets.display import say, show_error
+from components.widgets.display import show_error
 from components.widgets.examples import example_buttons
 from components.widgets.inputs import segments, slider
 from tokenprism.catalog import LANGUAGE_MODELS
@@ -47,9 +47,8 @@ def offer_examples(page: Predict) -> None:
     example_buttons(f"{page.tab}-example", examples, lambda values: state.choices().replace(values))
 
 
-def edit_texts(page: Predict, labels: tuple[str, str], hint: str) -> list[DeltaGenerator]:
-    """Gives a container under the text of each side. `hint` stands where no example makes its point."""
-    say(_(page.example.point) if page.example else hint)
+def edit_texts(page: Predict, labels: tuple[str, str]) -> list[DeltaGenerator]:
+    """Gives a container under the text of each side."""
     with st.container(gap="xsmall"):
         boxes = st.columns(2 if page.compare == "texts" else 1)
         for box, field, label in zip(boxes, (Predict.text, Predict.twin), labels, strict=False):

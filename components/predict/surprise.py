@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components.predict import sides
+from components.predict.captions import surprise_caption
 from components.shell.presenting import stage
 from components.shell.queues import BRIEF
 from components.shell.results import remember
@@ -19,10 +20,11 @@ from tokenprism.view.tokens import WINDOW
 def show(page: Predict) -> None:
     sides.offer_examples(page)
     with stage():
-        hint = _("A token's bits are −log₂ of its probability: one more bit, half as likely.")
-        columns = sides.edit_texts(page, (_("Text"), _("Second text")), hint)
+        caption = st.container()
+        columns = sides.edit_texts(page, (_("Text"), _("Second text")))
         if not (results := sides.run_sides(page, columns, _surprisal)):
             return
+        caption.html(surprise_caption(page, list(results.values())))
         windows = []
         for number, result in results.items():
             with columns[number]:

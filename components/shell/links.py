@@ -27,32 +27,42 @@ def readers_language() -> str:
 
 
 def arrive(record: type[Record]) -> None:
-    """Follow the address's link unless that is done, and then take it out of the address."""
-    session, query = st.session_state, st.query_params.to_dict()
-    if "tokenizer" in query:
-        query["tokenizer"] = ",".join(st.query_params.get_all("tokenizer"))
-    # Streamlit goes on sending the query that it last saw, whatever the address bar says.
-    visit, first = (record.stem, tuple(query.items())), "visit" not in session
-    if session.get("visit") != visit:
-        session["visit"], session["ignored"] = visit, {}
-        if not (first and tab_storage.is_reconnection()):
-            # Only where the app is opened: Back must not undo a change of language.
-            if (linked := match_language(query.pop("lang", None))) and first:
-                state.choices().note({Record.lang: linked})
-            for note in (note for name in query.get("tokenizer", "").split(",") for note in notes(name)):
-                st.toast(note.message(literal), duration="long")
-            link = record.read_link(query)
-            state.choices().open(link, names_language=linked is not None)
-            session["ignored"] = link.ignored
+    """Follow the link that the app was opened with, and leave only the page's own address in the bar.
+
+    A link can only come with a session's first run: later, Streamlit sends that one again, or an address
+    that was written here.
+    """
+    session = st.session_state
+    if "ignored" not in session:
+        session["ignored"] = {}
+        query = st.query_params.to_dict()
+        if not tab_storage.is_reconnection() and query != _own_address(record):
+            session["ignored"] = {record.stem: _follow(record, query)}
         if readers_language() != language.get():
             st.rerun()
-    kept = {name: state.value(getattr(record, name)) for name in record.in_address}
-    tab_storage.save({name: value for name, value in kept.items() if value}, visit)
+    session["ignored"] = {record.stem: session["ignored"].get(record.stem, {})}
+    tab_storage.save(_own_address(record), record.stem)
 
 
-def show_ignored() -> None:
-    ignored: Mapping[str, TokenprismError | None] = st.session_state["ignored"]
-    if ignored:
+def _own_address(record: type[Record]) -> dict[str, str]:
+    return {name: value for name in record.in_address if (value := state.value(getattr(record, name)))}
+
+
+def _follow(record: type[Record], query: dict[str, str]) -> Mapping[str, TokenprismError | None]:
+    """Gives the parameters whose values are impossible."""
+    if "tokenizer" in query:
+        query["tokenizer"] = ",".join(st.query_params.get_all("tokenizer"))
+    if linked := match_language(query.pop("lang", None)):
+        state.choices().note({Record.lang: linked})
+    for note in (note for name in query.get("tokenizer", "").split(",") for note in notes(name)):
+        st.toast(note.message(literal), duration="long")
+    link = record.read_link(query)
+    state.choices().open(link, names_language=linked is not None)
+    return link.ignored
+
+
+def show_ignored(record: Record) -> None:
+    if ignored := st.session_state["ignored"][record.stem]:
         message = _("The link had impossible values, which were left out: {names}.")
         reasons = [error.message(literal) for error in ignored.values() if error]
         st.warning(joined([message.format(names=", ".join(map(literal, ignored))), *reasons]))
@@ -65,12 +75,21 @@ def share_button(record: Record) -> None:
     with popover, st.container(width=420):
         shared = share(record)
         if shared.text_file:
-            label = _("Include the text of {name}").format(name=literal(shared.text_file))
-            shared = share(record, with_file_text=st.toggle(label))
+            is_included = "text" in shared.parameters
+            label = (
+                _("Include the text of {name}, with your changes")
+                if is_included
+                else _("Include the text of {name}")
+            )
+            is_included = st.toggle(label.format(name=literal(shared.text_file)), is_included)
+            shared = share(record, with_file_text=is_included)
         if shared.own_tokenizers:
-            message = _("Only you have {names}. The link leaves that out, and opens on other tokenizers.")
+            message = _(
+                "Whoever opens this link will lack {names}, which only you have, and will see other tokens. "
+                "To share a tokenizer, download it on Vocabulary, under Files, and send it too."
+            )
             names = (literal(name.removeprefix(OWN)) for name in shared.own_tokenizers)
-            st.info(message.format(names=", ".join(names)))
+            st.warning(message.format(names=", ".join(names)))
         query = urlencode({**shared.parameters, "lang": language.get()}, quote_via=quote, errors="ignore")
         link = f"{st.context.url or ''}?{query}"
         _show_link(link)

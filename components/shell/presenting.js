@@ -11,21 +11,15 @@ const DIRECTIONS = {
 const FIELDS =
   "textarea, select, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=range], [type=button])";
 const SCROLL = 0.8;
-const SLIDE = { width: 1280, height: 720, smallest: 1, largest: 1.9, step: 0.05, margin: 16 };
-
-/** What matches, in the page's order, inside open shadow roots too. */
-function* matching(selector, root = document) {
-  for (const element of root.querySelectorAll("*")) {
-    if (element.matches(selector)) yield element;
-    if (element.shadowRoot) yield* matching(selector, element.shadowRoot);
-  }
-}
+const SLIDE = { width: 1280, height: 720, smallest: 1, steps: 18, step: 0.05, margin: 16 };
+/** Type that grew a little at every step or key would never stand still. */
+const LEAST_GROWTH = 1.15;
 
 /** A stepper's button, so that the steps come before the next lesson; or else any that is marked. */
 function buttonFor(direction) {
   const [keyed, attribute] = [STREAMLIT.keyStarts(`${direction}-`), `data-tp-${direction}`];
   for (const marks of [STREAMLIT.keyStarts(`${direction}-step`), `[${attribute}]`, keyed]) {
-    for (const button of matching(`button:is(${marks}), ${marks} button`)) {
+    for (const button of document.querySelectorAll(`button:is(${marks}), ${marks} button`)) {
       if (!button.disabled && button.ariaDisabled !== "true" && button.checkVisibility()) return button;
     }
   }
@@ -34,19 +28,21 @@ function buttonFor(direction) {
 
 /** Present: the keys of a clicker, and the type size at which the main view fills the screen. */
 class Presenter {
-  #scale = null;
+  /** How many steps the type is above the smallest. */
+  #size = 0;
   #timer = null;
 
   constructor() {
     addEventListener("keydown", (event) => this.#press(event), { capture: true });
     addEventListener("resize", this.#fitSoon);
+    addEventListener("tokenprism-slide", () => this.fits && this.#fit());
     this.changes = new MutationObserver(this.#fitSoon);
   }
 
   update({ present, fits, leave }) {
     Object.assign(this, { present, fits, leave });
     this.changes.disconnect();
-    if (!fits) return this.#setScale((this.scrolledTo = null));
+    if (!fits) return this.#setSize((this.scrolledTo = null));
     const app = document.querySelector(STREAMLIT.app);
     this.changes.observe(app, { subtree: true, childList: true, characterData: true });
     this.#fitSoon();
@@ -85,39 +81,44 @@ class Presenter {
     const { scrollTop } = scroller;
     document.body.style.setProperty("--tp-page", STREAMLIT.background());
 
-    const whole = this.#largest(() => box(view).bottom - box(page).top);
-    const alone = whole === null && stage !== null;
-    const best = (alone ? this.#largest(() => box(stage).height + above()) : whole) ?? 0;
-    // Type that grew a little at every step or key would never stand still.
-    const settled = this.#scale <= best && best < 1.15 * this.#scale;
-    this.#setScale(settled ? this.#scale : Math.max(best, SLIDE.smallest * screenScale()));
+    const alone = !this.#fitType(() => box(view).bottom - box(page).top) && stage !== null;
+    if (alone) this.#fitType(() => box(stage).height + above());
     scroller.scrollTop = scrollTop;
     if (alone && this.scrolledTo !== stage) scroller.scrollTop += box(stage).top - above();
     this.scrolledTo = alone ? stage : null;
   }
 
-  /** The largest scale at which `height()` is within the screen, if there is one. */
-  #largest(height) {
-    for (let scale = SLIDE.largest; scale > SLIDE.smallest - SLIDE.step / 2; scale -= SLIDE.step) {
-      document.documentElement.style.setProperty("--tp-scale", scale * screenScale());
-      const cutOff = [...document.querySelectorAll(".tp-grid, .tp-scroll")].some(
-        (part) => part.scrollWidth > part.clientWidth + 1,
-      );
-      const isLast = scale < SLIDE.smallest + SLIDE.step / 2;
-      if (height() + SLIDE.margin <= innerHeight && (isLast || !cutOff)) return scale * screenScale();
+  /** Set the largest type at which `height()` is within the screen; false if even the smallest is not. */
+  #fitType(height) {
+    const [now, room] = [this.#size ?? 0, innerHeight - SLIDE.margin];
+    const fitsAt = (size) => {
+      this.#setSize(size);
+      const isCutOff = (part) => part.scrollWidth > part.clientWidth + 1;
+      return height() <= room && !(size && [...document.querySelectorAll(".tp-grid, .tp-scroll")].some(isCutOff));
+    };
+    // Each other size lays the whole page out again, so the present one is tried first, and then halves.
+    const fitsNow = fitsAt(now);
+    if (fitsNow && LEAST_GROWTH * height() > room) return true;
+    let [fitting, tooLarge] = fitsNow ? [now, SLIDE.steps + 1] : [-1, now];
+    while (tooLarge - fitting > 1) {
+      const size = Math.floor((fitting + tooLarge) / 2);
+      [fitting, tooLarge] = fitsAt(size) ? [size, tooLarge] : [fitting, size];
     }
-    return null;
+    const stays = fitsNow && scaleOf(fitting) < LEAST_GROWTH * scaleOf(now);
+    this.#setSize(stays ? now : Math.max(fitting, 0));
+    return fitting >= 0;
   }
 
-  #setScale(scale) {
-    this.#scale = scale;
-    document.documentElement.style.setProperty("--tp-scale", scale ?? "");
+  #setSize(size) {
+    this.#size = size;
+    document.documentElement.style.setProperty("--tp-scale", size === null ? "" : scaleOf(size));
   }
 }
 
 /** A larger screen shows the same slide, larger. */
-function screenScale() {
-  return Math.max(1, Math.min(innerWidth / SLIDE.width, innerHeight / SLIDE.height));
+function scaleOf(size) {
+  const screen = Math.max(1, Math.min(innerWidth / SLIDE.width, innerHeight / SLIDE.height));
+  return (SLIDE.smallest + size * SLIDE.step) * screen;
 }
 
 /** The element that holds the end of the first view that can be saved for slides. */

@@ -42,7 +42,7 @@ def results() -> Results:
 
     Take it beforehand for work that runs outside Streamlit.
     """
-    page = st.session_state.get("drawing")
+    page = st.session_state.get("page")
     return own("results", page, Results)
 
 

@@ -76,14 +76,16 @@ def run() -> None:
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(f"<style>{stylesheet()}\n{assets.read(*_SHEETS)}</style>")
     tab_storage.restore()
-    links.arrive(record := RECORDS[current.url_path or home.stem])
+    record = RECORDS[current.url_path or home.stem]
+    st.session_state["page"] = record.stem
+    links.arrive(record)
     housekeeping.watch_visitor()
     downloads.hold_on_this_server()
     server_memory.items()  # any page counts as a use of the tab's uploads
 
     entered = _inside.set(True)
     try:
-        with state.drawing(current.url_path), results.sharing(lambda: state.read(record)):
+        with results.sharing(lambda: state.read(record)):
             current.run()
     finally:
         _inside.reset(entered)
@@ -106,11 +108,29 @@ def heading(record: Record, title: str, what_to_look_at: str) -> None:
     with presenting.folded("about"):
         st.markdown(what_to_look_at)
     with st.container():
-        links.show_ignored()
+        links.show_ignored(record)
     presenting.mount(record)
+    _mount_page_script()
+
+
+def _mount_page_script() -> None:
+    scripts = (
+        "clipboard",
+        "out_of_date",
+        "number_boxes",
+        "streamlit_dom/words",
+        "streamlit_dom/socket",
+        "page",
+    )
+    says = {
+        "late": _("Out of date: the server has not answered. Your text is kept, and the page will catch up."),
+        "digits": _("This box takes only digits. Type the whole number, such as 4096."),
+    }
+    mount = assets.component("page", assets.SELECTORS, *(f"shell/{name}.js" for name in scripts))
     with st.container(key="script-page"):
-        mount = assets.component("page", _STREAMLIT / "words.js", "shell/clipboard.js", "shell/page.js")
-        mount(key="page-script", data={"language": language.get(), "words": words.translations()})
+        mount(
+            key="page-script", data={"language": language.get(), "words": words.translations(), "says": says}
+        )
 
 
 def _tools(record: Record) -> None:
@@ -119,7 +139,14 @@ def _tools(record: Record) -> None:
     with st.container(horizontal=True, gap="xsmall", width="content", key="resets"):
         if choices.undos:
             about = _("Bring back what has just been replaced.")
-            st.button(_("Undo"), icon=":material/undo:", help=about, type="tertiary", on_click=choices.undo)
+            st.button(
+                _("Undo"),
+                icon=":material/undo:",
+                help=about,
+                type="tertiary",
+                on_click=choices.undo,
+                key="undo",
+            )
         st.button(
             _("Reset"),
             icon=":material/restart_alt:",
@@ -133,6 +160,7 @@ def _tools(record: Record) -> None:
     st.selectbox(
         _("Language"),
         LANGUAGES,
+        list(LANGUAGES).index(language.get()),
         format_func=LANGUAGES.__getitem__,
         label_visibility="collapsed",
         icon=":material/translate:",

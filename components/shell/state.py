@@ -1,7 +1,6 @@
 """A visitor's records, and the widgets that show and change them."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -53,28 +52,41 @@ def input_for(source: Field[T] | Input[T]) -> Input[T]:
     return Input(source.key, value(source), lambda new: change({source: new}))
 
 
-def bind(
-    source: Field[Any] | Input[Any], shown: object, *, variant: object = None, folded: bool = False
-) -> Any:
-    """The arguments that make a widget show `shown` and change `source`.
+@dataclass
+class _Widget:
+    """The widget that stands for a value in the browser."""
 
-    A widget knows its options by their labels, so each language and each `variant` of its options gets a
-    widget of its own. One that is `folded` into a popover is told its value on every run, since it misses
-    what comes while the popover is shut.
+    number: int
+    variant: object
+    value: object
+    used_at: int | None = None
+    """The record's `serial` just after the visitor last used it."""
+
+
+def bind(source: Field[Any] | Input[Any], shown: object, *, variant: object = None) -> Any:
+    """The arguments that make a widget change `source`. Give it `shown` as its default too.
+
+    The browser sends every widget's value with every run, also that of one in a shut panel, which hears of
+    no new value. So when the value has changed in any other way, a new widget takes the old one's place,
+    and the old one's word no longer counts. A widget knows its options by their labels, so the same goes
+    for another language, and for another `variant` of its options.
     """
-    state, bound = st.session_state, input_for(source)
-    key = f"{bound.key}@{hash((language.get(), variant))}"
-    # Streamlit tells a widget its value only when the key is set; but setting it undoes what is being typed.
-    if folded or key not in state or state[key] != shown or state["drawn"] != state["drawing"]:
-        state[key] = shown
-    return {"key": key, "on_change": lambda: bound.change(state[key]), "persist_state": "session"}
+    session, bound, variant = st.session_state, input_for(source), (language.get(), variant)
+    widgets: dict[str, _Widget] = session.setdefault("widgets", {})
+    widget = widgets.setdefault(bound.key, _Widget(0, variant, shown))
+    is_outdated = (widget.variant, widget.value) != (variant, shown)
+    # One that has just been used is in sight. It keeps the focus, and is told what its value was taken for.
+    if is_outdated and widget.used_at != choices().serial:
+        widget = widgets[bound.key] = _Widget(widget.number + 1, variant, shown)
+    widget.variant, widget.value, widget.used_at = variant, shown, None
+    key = f"{bound.key}@{widget.number}"
+    if is_outdated or key not in session:  # the browser may hold a value from a session that has ended
+        session[key] = shown
 
+    def hear() -> None:
+        if widgets[bound.key] is widget and session[key] != widget.value:
+            widget.value = session[key]
+            bound.change(session[key])
+            widget.used_at = choices().serial
 
-@contextmanager
-def drawing(page: str) -> Iterator[None]:
-    """Each page has widgets of its own, so `bind` tells them their values until it has been drawn whole."""
-    session = st.session_state
-    if session.get("drawing") != page:
-        session.update(drawing=page, drawn=None)
-    yield
-    session["drawn"] = page
+    return {"key": key, "on_change": hear}

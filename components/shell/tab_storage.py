@@ -36,9 +36,9 @@ def is_reconnection() -> bool:
     return bool(st.session_state.get("reconnected"))
 
 
-def save(address: dict[str, str], visit: object) -> None:
-    """Also leave only `address` in the address bar, anew for each `visit`."""
-    _mount(_KEY, {"asks": not st.session_state.get("restored"), "address": address, "visit": hash(visit)})
+def save(address: dict[str, str], stem: str) -> None:
+    """Also leave only `address` in the address bar. The script runs anew for each page's `stem`."""
+    _mount(_KEY, {"asks": not st.session_state.get("restored"), "address": address, "page": stem})
 
 
 def save_from_fragment(key: str) -> None:

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-import streamlit as st
-
 from components.shell import state
-from components.shell.state import Input, bind
+from components.shell.state import Input
+from components.widgets.inputs import select
 from tokenprism import catalog, settings
 from tokenprism.i18n import _
 from tokenprism.matching import best_match
@@ -22,11 +21,10 @@ def pick_model(
 
     current, open_to_hub = state.value(field), not settings.catalog_only()
     names = {repo: catalog.translated(entry).label for repo, entry in offered.items()}
-    st.selectbox(
+    select(
         label or (_("Model: pick one, or type a Hub ID") if open_to_hub else _("Model")),
-        list(dict.fromkeys([*names, current])),
-        format_func=lambda name: names.get(name, name),
+        names if current in names else names | {current: current},
+        Input(field.key, current, change),
         accept_new_options=open_to_hub,
-        **bind(Input(field.key, current, change), current),
         **options,
     )

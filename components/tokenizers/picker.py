@@ -8,8 +8,9 @@ import streamlit as st
 from components.shell import state
 from components.shell.markdown import literal
 from components.shell.presenting import folded
-from components.shell.state import Input, bind
+from components.shell.state import Input, input_for
 from components.tokenizers import loader, user_tokenizers
+from components.widgets.inputs import select, several
 from tokenprism import catalog, settings
 from tokenprism.catalog import CATALOG
 from tokenprism.errors import TokenprismError
@@ -51,23 +52,22 @@ def choose(name: str) -> None:
     state.change({Explore.tokenizer: name})
 
 
-def pick_name(field: Field[Any], title: str | None = None, usual: str = "") -> str:
+def pick_name(field: Field[Any] | Input[Any], title: str | None = None, usual: str = "") -> str:
+    source = input_for(field)
+
     def change(typed: str | None) -> None:
         if name := name_for(typed or ""):
-            state.change({field: name})
+            source.change(name)
             loader.allow(name)
 
-    current, open_to_hub = state.value(field) or usual, not settings.catalog_only()
-    options = labels(current)
-    st.selectbox(
+    current, open_to_hub = source.value or usual, not settings.catalog_only()
+    return select(
         title or (_("Tokenizer: pick one, or type a Hub ID") if open_to_hub else _("Tokenizer")),
-        options,
-        format_func=lambda name: options.get(name, name),
+        labels(current),
+        Input(source.key, current, change),
         accept_new_options=open_to_hub,
         filter_mode="contains",
-        **bind(Input(field.key, current, change), current),
     )
-    return str(current)
 
 
 def pick_names(field: Tokenizers) -> None:
@@ -77,19 +77,16 @@ def pick_names(field: Tokenizers) -> None:
         state.change({field: names})
 
     current, open_to_hub = list(state.value(field)), not settings.catalog_only()
-    options = labels(*current, sizes=False)
-    st.multiselect(
+    several(
         _("Tokenizers: pick up to eight, or type a Hub ID") if open_to_hub else _("Tokenizers"),
-        options,
-        format_func=lambda name: options.get(name, name),
+        labels(*current, sizes=False),
+        Input(field.key, current, change),
         max_selections=MOST_AT_ONCE,
         placeholder=_("Pick a tokenizer"),
         accept_new_options=open_to_hub,
         # Enter takes the first line that is left, which must not be one that only describes the name.
         filter_mode="prefix",
-        select_all=False,
         wrap=True,
-        **bind(Input(field.key, current, change), current),
     )
 
 

@@ -57,4 +57,4 @@ def remove(name: str) -> None:
     for field in (Visitor.own, *_LISTS):
         state.change({field: tuple(other for other in state.value(field) if other != name)})
     if state.value(Explore.tokenizer) == name:
-        state.change({Explore.tokenizer: None})
+        state.choices().note({Explore.tokenizer: None})

@@ -1,40 +1,57 @@
 """What changed from one tokenizer to another."""
 
+from functools import partial
+
 import streamlit as st
 
 from components.editor import editor
+from components.shell import state
 from components.shell.presenting import folded
 from components.shell.queues import BRIEF
 from components.shell.results import remember
-from components.tokenizers import loader, picker, user_tokenizers
+from components.shell.state import Input
+from components.tokenizers import loader, picker
+from components.widgets.inputs import pick_page
 from components.widgets.pictures import picture_buttons
 from tokenprism import diff
+from tokenprism.differences.listing import entries_csv
 from tokenprism.i18n import _
 from tokenprism.lines import lines_of
 from tokenprism.records.pages import Vocabulary
 from tokenprism.tokenizer import Tokenizer
-from tokenprism.view.diff import diff_view
+from tokenprism.view.diff import diff_view, page_count
 from tokenprism.vocabulary.index import Index
 
 _MOST_SAMPLES = 50
 
 
-def changes_tab(old: Tokenizer, index: Index) -> None:
+def pick_first(page: Vocabulary) -> None:
+    """The page's tokenizer. On this tab it may be the base of the one that was just built."""
+
+    def change(name: str) -> None:
+        state.change({Vocabulary.tokenizer: name, Vocabulary.base: None})
+
+    picker.pick_name(Input(Vocabulary.tokenizer.key, page.tokenizer, change))
+
+
+def changes_tab(page: Vocabulary, old: Tokenizer, index: Index) -> None:
     st.caption(
         _("After fine-tuning, converting or upgrading: do the old tokenizer's IDs keep their meaning?")
     )
     left, right = folded("new").columns([2, 3])
     with left:
-        usual = next(
-            name
-            for name in (*reversed(user_tokenizers.held()), "gpt2", "bert-base-uncased")
-            if name != old.name
-        )
-        name = picker.pick_name(Vocabulary.new, _("The new tokenizer; the one above is the old"), usual)
+        label = _("The new tokenizer; the one above is the old")
+        name = picker.pick_name(Vocabulary.new, label, page.usual_other)
     with right:
         typed = editor.text_box(Vocabulary.sample, _("Texts of your own to try, one on each line"))
     if new := loader.load(name):
         texts = lines_of(typed, _MOST_SAMPLES)
         with st.spinner(_("Reading the vocabulary…")):
-            st.html(diff_view(remember("diff", (old, new, texts), lambda: diff(old, new, texts), BRIEF)))
+            found = remember("diff", (old, new, texts), lambda: diff(old, new, texts), BRIEF)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            number = pick_page(Vocabulary.page, page_count(found), 1).stop
+            if found.added or found.removed or found.moved:
+                label, make = _("All changed entries (CSV)"), partial(entries_csv, found)
+                st.download_button(label, make, "changes.csv", icon=":material/download:", on_click="ignore")
+        st.html(diff_view(found, number))
         picture_buttons("changes", "[data-testid=diff]", width="stretch")

@@ -22,7 +22,7 @@ from tokenprism.vocabulary.surveys import composition
 ROWS = 25
 
 
-def search_tab(tokenizer: Tokenizer, index: Index) -> None:
+def search_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
     names, places = group_names(), place_names()
     orders: dict[Order, str] = {
         "id": _("Best match, then ID"),
@@ -37,13 +37,13 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
         order = select(_("Order"), orders, Vocabulary.order, width=210)
         with st.popover(_("Filter"), icon=":material/filter_list:"), st.container(width=340):
             present = {group: names[group] for group in composition(index)}
-            groups = several(_("Script"), present, Vocabulary.scripts, placeholder=_("All"), folded=True)
-            kinds = several(_("Kind"), places, Vocabulary.kinds, placeholder=_("All"), folded=True)
+            groups = several(_("Script"), present, Vocabulary.scripts, placeholder=_("All"))
+            kinds = several(_("Kind"), places, Vocabulary.kinds, placeholder=_("All"))
             longest, lengths = max(int(index.lengths.max(initial=0)), 1), state.value(Vocabulary.lengths)
             if not lengths or lengths[0] < 0 or lengths[1] > longest:
                 lengths = (0, longest)
-            binding = bind(Vocabulary.lengths, lengths, variant=longest, folded=True)
-            st.slider(_("Length in characters"), 0, longest, **binding)
+            binding = bind(Vocabulary.lengths, lengths, variant=longest)
+            st.slider(_("Length in characters"), 0, longest, lengths, **binding)
     rows = index.search(query, groups=groups, places=kinds, lengths=lengths, order=order)
     with st.container(horizontal=True, vertical_alignment="center"):
         filters = [
@@ -57,9 +57,9 @@ def search_tab(tokenizer: Tokenizer, index: Index) -> None:
             total=len(index.ids),
             filters=" · ".join(filters),
         )
-        page = pick_page(Vocabulary.page, len(rows), ROWS)
+        shown = pick_page(Vocabulary.page, len(rows), ROWS)
     if len(rows):
-        st.html(entries_table(index, rows[page.start : page.stop].tolist()))
+        st.html(entries_table(index, rows[shown.start : shown.stop].tolist()))
         picture_buttons("entries", "[data-testid=entries]", width="stretch")
     elif query.strip() and not len(index.search(query)):
         say(_("No entry holds this text. The tokenizer reads it like this:"))

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from components.shell import state
 from components.shell.markdown import literal
 from components.shell.queues import BRIEF
 from components.shell.results import remember
@@ -25,7 +24,7 @@ from tokenprism.vocabulary import parts, surveys
 from tokenprism.vocabulary.index import Index, Place, index_of
 
 
-def composition_tab(tokenizer: Tokenizer, index: Index) -> None:
+def composition_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader(_("Entries by script"), anchor=False)
@@ -53,10 +52,9 @@ def _chinese(tokenizer: Tokenizer) -> None:
     picture_buttons("coverage", *(f"[data-testid={codec}]" for codec in found), width="stretch")
 
 
-def overlap_tab(tokenizer: Tokenizer, index: Index) -> None:
-    options = picker.labels(*filter(None, [state.value(Vocabulary.second)]), only_vocabularies=True)
-    usual = "gpt2" if tokenizer.name != "gpt2" else "bert-base-uncased"
-    name = select(_("Second vocabulary"), options, Vocabulary.second, usual, width=480)
+def overlap_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
+    options = picker.labels(*filter(None, [page.second]), only_vocabularies=True)
+    name = select(_("Second vocabulary"), options, Vocabulary.second, page.usual_other, width=480)
     if (other := loader.load(name)) is None:
         return
     with st.spinner(_("Reading the vocabulary…")):
@@ -67,14 +65,14 @@ def overlap_tab(tokenizer: Tokenizer, index: Index) -> None:
     picture_buttons("overlap", "[data-testid=overlap]", width="stretch")
 
 
-def special_tab(tokenizer: Tokenizer, index: Index) -> None:
+def special_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
     read_conventions(tokenizer)
     st.html(special_table(tokenizer))
     if parts.special_tokens(tokenizer):
         picture_buttons("special", "[data-testid=special]", width="stretch")
 
 
-def files_tab(tokenizer: Tokenizer, index: Index) -> None:
+def files_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download_buttons(tokenizer)
     for number, file in enumerate(remember("files", tokenizer, lambda: parts.files(tokenizer))):

@@ -14,7 +14,7 @@ from components.shell import state
 from components.shell.assets import render
 from components.shell.markdown import literal
 from components.shell.results import own, remember
-from components.shell.state import Input, bind
+from components.shell.state import Input
 from components.widgets.display import explained, message_of
 from components.widgets.inputs import select
 from components.widgets.uploads import File, pick_files
@@ -27,6 +27,7 @@ from tokenprism.records.fields import Field, Uploads
 
 MOST_ROWS = 1_000_000
 _PREVIEW_ROWS = 4
+_LAST_HEADER_ROW = 100
 _SAMPLE_BYTES, _SAMPLE_CHARACTERS = 400, 48
 _DETECT = "detect"
 TextReader = Callable[[BinaryIO, str, str | None], tuple[str, str]]
@@ -72,25 +73,18 @@ def pick_reading(file: File) -> DeltaGenerator:
         "csv": "CSV / TSV",
         "jsonl": "JSON / JSON Lines",
     }
-    upload = file.upload
+    headers = {None: _("Detect"), 0: _("None")} | {row: str(row) for row in range(1, _LAST_HEADER_ROW + 1)}
     with (options := st.container(horizontal=True)):
         pick_encoding(file)
         _select_or_detect(_("Format"), formats, file.option("format"))
-        st.number_input(
-            _("Header row"),
-            min_value=0,
-            max_value=100,
-            value=None,
-            placeholder=_("Detect"),
-            help=_("The row that names the columns. Enter 0 if there is none."),
-            **bind(file.option("header_row"), upload.header_row),
-        )
+        about = _("The row that names the columns.")
+        _select_or_detect(_("Header row"), headers, file.option("header_row"), help=about)
     return options
 
 
 def pick_sheet(file: File, sheets: Sequence[str], usual: str | None) -> None:
     if len(sheets) > 1:
-        select(_("Sheet"), {name: name for name in sheets}, file.option("sheet"), usual, folded=True)
+        select(_("Sheet"), {name: name for name in sheets}, file.option("sheet"), usual)
 
 
 def read_table(file: File, slot: str) -> Table | None:
@@ -140,14 +134,11 @@ def pick_encoding(file: File) -> None:
     _select_or_detect(_("Encoding"), names, file.option("encoding"), accept_new_options=True)
 
 
-def _select_or_detect(
-    label: str, names: Mapping[str | None, str], option: Input[str | None], **options: Any
-) -> None:
+def _select_or_detect(label: str, names: Mapping[Any, str], option: Input[Any], **options: Any) -> None:
     """To a selectbox, None means that nothing is chosen, so `_DETECT` stands for it."""
-    shown = Input(
-        option.key, option.value or _DETECT, lambda new: option.change(None if new == _DETECT else new)
-    )
-    select(label, {value or _DETECT: name for value, name in names.items()}, shown, folded=True, **options)
+    shown = Input(option.key, option.value, lambda new: option.change(None if new == _DETECT else new))
+    named = {_DETECT if value is None else value: name for value, name in names.items()}
+    select(label, named, shown, _DETECT, **options)
 
 
 @contextmanager

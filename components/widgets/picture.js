@@ -1,5 +1,4 @@
 const PNG_SCALE = 3;
-const LONGEST_CANVAS = 16000;
 /** Parts that wrap, and so keep the width that they have on the page. */
 const FLOWING = ".tp-view, .tp-row, .tp-attempts, .tp-heat, .tp-splits";
 /** Parts whose columns share out their width. */
@@ -55,16 +54,16 @@ function asSvg(copy) {
 async function asPng(svg) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
   await image.decode();
-  const scale = Math.min(PNG_SCALE, LONGEST_CANVAS / Math.max(image.width, image.height));
-  const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
+  const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return canvas.convertToBlob();
 }
 
 /** `host` holds the copy for a moment, so that it takes the same styles. */
-async function savePicture(host, parts, name, format) {
+async function savePicture(host, parts, name, format, words) {
   const copy = stage(host, parts);
+  fitToSlide(copy, words, { cuts: format !== "html" }); // a web page scrolls
   const drawn = format === "html" ? asHtml(copy, name) : asSvg(copy);
   copy.remove();
   const href = URL.createObjectURL(format === "png" ? await asPng(drawn) : drawn);

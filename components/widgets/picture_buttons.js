@@ -10,6 +10,6 @@ export default function ({ parentElement, data }) {
     menu.open = false;
     menu.firstElementChild.focus();
     const parts = data.selectors.map((selector) => document.querySelector(selector)).filter(Boolean);
-    savePicture(root, parts, data.name, format);
+    savePicture(root, parts, data.name, format, data.words);
   };
 }

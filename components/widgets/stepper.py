@@ -63,7 +63,14 @@ def stepper(
                 key=f"forward-step-{field.key}",
             )
             st.space("small")
-            st.slider(label, 0, last, label_visibility="collapsed", **state.bind(field, step(), variant=last))
+            st.slider(
+                label,
+                0,
+                last,
+                step(),
+                label_visibility="collapsed",
+                **state.bind(field, step(), variant=last),
+            )
         draw(step())
         tab_storage.save_from_fragment("steps")
 

@@ -2,8 +2,10 @@
 
 import io
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import Any, BinaryIO
 
 import streamlit as st
@@ -60,7 +62,7 @@ def pick_files(
     """The files, or none if one of them is gone.
 
     Without `joins` it takes one file. With it, it takes several, and asks it whether new files join the
-    earlier ones or replace them.
+    earlier ones or replace them. One that joins takes the place of an earlier one with its name.
     """
     session = st.session_state
     # The widget only receives files: each delivery gets a new one, which is empty.
@@ -74,10 +76,8 @@ def pick_files(
         if not arrived:
             return
         session["deliveries"] = session.get("deliveries", 0) + 1
-        try:
+        with _refusing():
             _add(field, [(file.name, file.getvalue()) for file in arrived], joins)
-        except TokenprismError as error:
-            session["refused-upload"] = error
         for file in arrived:
             release(file.file_id)
 
@@ -111,20 +111,62 @@ def _add(
 ) -> None:
     earlier = _held(field)
     stay = earlier if joins and joins({file.name: file.data for file in earlier}, dict(new)) else []
-    new = [each for each in new if each not in [(file.name, file.data) for file in stay]]
-    if sum(len(file.data) for file in stay) + sum(len(data) for _name, data in new) > MOST_MB * 2**20:
+    files = {file.name: file for file in stay}
+    delivered: set[str] = set()
+    for name, data in new:
+        delivered.add(name := _free_name(name, delivered))  # shards from several folders may have one name
+        old = files.get(name)
+        if old is None or old.data != data:
+            upload = Upload(secrets.token_hex(8), name, replaced=old.upload.id if old else None)
+            files[name] = File(upload, data, field)
+    _check_size(files.values())
+    for file in files.values():
+        server_memory.put(file.upload.id, file.data, len(file.data))
+    _keep(field, [file.upload for file in files.values()])
+
+
+def _free_name(name: str, taken: Container[str]) -> str:
+    """
+    >>> _free_name("train.jsonl.gz", ["train.jsonl.gz"])
+    'train (2).jsonl.gz'
+    """
+    stem, dot, suffixes = name.partition(".")
+    names = chain([name], (f"{stem} ({number}){dot}{suffixes}" for number in count(2)))
+    return next(each for each in names if each not in taken)
+
+
+def _check_size(files: Iterable[File]) -> None:
+    if sum(len(file.data) for file in files) > MOST_MB * 2**20:
         raise TokenprismError(N_("These files pass {limit} MB together. Remove some."), limit=MOST_MB)
-    uploads = [Upload(secrets.token_hex(8), name) for name, _data in new]
-    for upload, (_name, data) in zip(uploads, new, strict=True):
-        server_memory.put(upload.id, data, len(data))
-    _keep(field, [*(file.upload for file in stay), *uploads])
 
 
 def _keep(field: Uploads, uploads: Sequence[Upload]) -> None:
-    for upload in state.value(field):
-        if upload not in uploads:
-            server_memory.remove(upload.id)
+    def ids(some: Sequence[Upload]) -> set[str]:
+        return {each for upload in some for each in (upload.id, upload.replaced) if each}
+
+    for unused in ids(state.value(field)) - ids(uploads):
+        server_memory.remove(unused)
     state.change({field: tuple(uploads)})
+
+
+def _keep_both(file: File) -> None:
+    """The earlier file gets its name back, and the newer a number."""
+    files, data = _held(file.field), server_memory.items().get(file.upload.replaced or "")
+    if file in files and isinstance(data, bytes):
+        newer = replace(file.upload, name=_free_name(file.name, [each.name for each in files]), replaced=None)
+        files[files.index(file)] = File(Upload(file.upload.replaced or "", file.name), data, file.field)
+        with _refusing():
+            _check_size([*files, file])
+            _keep(file.field, [*(each.upload for each in files), newer])
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """For a callback, whose failure is shown when the uploader is next drawn."""
+    try:
+        yield
+    except TokenprismError as error:
+        st.session_state["refused-upload"] = error
 
 
 def _listed(field: Uploads) -> list[File]:
@@ -151,4 +193,9 @@ def _listed(field: Uploads) -> list[File]:
                         on_click=_keep,
                         args=[field, [other for other in uploads if other != upload]],
                     )
+    for file in (file for file in files if file.upload.replaced):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            message = _("{name} has replaced your earlier file of that name.")
+            st.caption(message.format(name=literal(file.name[:80])), width="content")
+            st.button(_("Keep both"), key=f"keep-{file.upload.id}", on_click=_keep_both, args=[file])
     return [] if gone else files

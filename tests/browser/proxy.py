@@ -1,8 +1,8 @@
-"""A network between browser and server, on loopback, which a test can cut or lead to another server."""
+"""A network between browser and server, on loopback. A test can cut it, stall it, or lead it elsewhere."""
 
 import socket
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
 
@@ -15,6 +15,8 @@ class Proxy(ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), _Relay)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.target, self.connections = None, set()
+        self.flowing = threading.Event()
+        self.flowing.set()
         threading.Thread(target=self.serve_forever, args=[0.2], daemon=True).start()
 
     def lead_to(self, server):
@@ -24,6 +26,15 @@ class Proxy(ThreadingTCPServer):
         self.target = server
         for connection in list(self.connections):
             _close(connection)
+
+    @contextmanager
+    def stalled(self):
+        """Sockets stay open, and what is sent on them waits."""
+        self.flowing.clear()
+        try:
+            yield
+        finally:
+            self.flowing.set()
 
     def __exit__(self, *exception):
         self.lead_to(None)
@@ -37,15 +48,18 @@ class _Relay(BaseRequestHandler):
         if target := self.server.target:
             address = ("127.0.0.1", urlsplit(target.url).port)
             with suppress(ConnectionRefusedError), socket.create_connection(address) as upstream:
-                threading.Thread(target=_pump, args=[upstream, self.request], daemon=True).start()
-                _pump(self.request, upstream)
+                threading.Thread(
+                    target=_pump, args=[upstream, self.request, self.server.flowing], daemon=True
+                ).start()
+                _pump(self.request, upstream, self.server.flowing)
         self.server.connections.discard(self.request)
 
 
-def _pump(source, sink):
+def _pump(source, sink, flowing):
     with suppress(OSError):
         sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         while data := source.recv(65_536):
+            flowing.wait()
             sink.sendall(data)
     _close(sink)
 

@@ -23,7 +23,7 @@ def test_upload_works_on_other_pages_and_for_that_visitor_alone(visit):
     expect(page.get_by_test_id("id-list")).to_have_text("[2, 4, 5, 3]")
 
     other = visit(tokenizer="own:vocab.txt", text="secretword")
-    expect(other.get_by_test_id("stAlert")).to_contain_text("only that visitor")
+    expect(other.get_by_test_id("stAlert")).to_contain_text("another visitor's")
     expect(other.get_by_test_id("token-view")).to_have_count(0)
 
 

@@ -35,7 +35,7 @@ def test_decode_cost_and_python_tabs(visit):
     page.keyboard.press("Enter")
     expect(page.get_by_text("This text costs 0.00001; sent 1,000 times, 0.01.")).to_be_visible()
 
-    page.get_by_role("spinbutton", name="Context window").fill("77")
+    page.get_by_role("textbox", name="Context window").fill("77")
     page.keyboard.press("Enter")
     expect(page.get_by_text("room for 73 more")).to_be_visible()
     # Chromium would take half a minute to lay these texts out.
@@ -103,3 +103,32 @@ def test_first_click_after_a_link_explains_that_word_and_it_stays_under_another_
     for tokenizer, spelling in (("BERT uncased", "green"), ("T5", "▁green")):
         choose(page, PICKER, tokenizer)
         expect(chunk).to_have_text(spelling)
+
+
+def test_cost_reads_amounts_as_people_type_them_and_keeps_a_slip(visit):
+    page = visit(text="tea time", tab="cost")
+    price, window = (page.get_by_role("textbox", name=label) for label in ("Price", "Context window"))
+    for box, typed in ((price, "0,15"), (window, "128k")):
+        box.fill(typed)
+        box.press("Enter")
+    expect(page.get_by_text("At 0.15 a million")).to_contain_text("0.00045")
+    expect(page.get_by_text("of 128,000 tokens")).to_contain_text("127,997")
+    price.fill("1,500")
+    price.press("Enter")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("could mean 1500 or 1.500")
+    expect(page.get_by_text("this text costs")).to_have_count(0)
+    expect(price).to_have_value("1,500")
+
+
+def test_click_on_a_token_brings_why_into_sight_and_leaves_the_token_there(visit):
+    page = visit()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    token = page.get_by_test_id("token-view").get_by_text("surprisingly")
+    token.click()
+    expect(page.get_by_test_id("stages")).to_be_in_viewport(ratio=0.9)
+    settle(page)
+    place = token.bounding_box()
+    assert place["y"] > 60
+    page.get_by_test_id("token-view").get_by_text("small").click()
+    expect(page.get_by_test_id("stages")).to_contain_text("1402")
+    assert token.bounding_box() == place

@@ -58,3 +58,17 @@ def test_column_that_is_removed_and_added_again_keeps_to_its_rows(visit):
     settle(page)
     choose(page, "Languages: type a name", "c")
     expect(page.get_by_test_id("heat-map").locator("tbody tr").last).to_contain_text("2.00×")
+
+
+def test_corrected_table_or_language_takes_the_earlier_ones_place(visit):
+    page = visit("languages", tokenizer="char,byte", corpus="files")
+    rows = page.get_by_test_id("heat-map").locator("tbody tr")
+    upload(page, first_csv="en,zh\ntea,茶\n".encode())
+    expect(rows).to_contain_text(["en", "0.33×"])
+    upload(page, corrected_csv="en,zh\ntea,绿茶\n".encode())
+    expect(rows).to_contain_text(["en", "0.67×"])
+    upload(page, en_txt=b"milk", de_txt=b"Milch")
+    expect(rows).to_contain_text(["en", "1.25×"])
+    upload(page, de_txt=b"Vollmilch")
+    expect(rows).to_contain_text(["en", "2.25×"])
+    expect(rows).to_have_count(2)

@@ -100,3 +100,104 @@ def test_keys_go_through_slides_answers_and_lessons_and_escape_leaves(visit):
     expect(slide).to_have_text("2/2")
     page.keyboard.press("Escape")
     page.get_by_role("link", name="What happens without the mask?").wait_for()
+
+
+def test_every_press_of_next_counts_from_the_plain_address_however_quick(visit):
+    page = visit("lessons")
+    lesson, button = page.get_by_test_id("lesson"), page.get_by_role("button", name="Next lesson")
+    for name in ("ids", "letters", "chinese"):
+        button.click()
+        expect(lesson).to_have_id(name)
+        settle(page)
+    button.evaluate("button => { button.click(); button.click(); }")
+    expect(lesson).to_have_id("details")
+
+
+TALK = """---
+lang: zh-Hans
+---
+# Talk
+## One
+> [!count] How many? See [the last](#3).
+> ![](/?tokenizer=bert-base-uncased&text=tea)
+
+## Two
+{}
+
+---
+The end of two, {}.
+## Three {{#last}}
+![](/algorithms?text=ab ab&bpe_step=0)
+"""
+TALL = "\n".join(f"- Line {number}" for number in range(60))
+
+
+def press_on(page, target, key="Enter"):
+    """Reach it with Tab, as a visitor without a mouse does."""
+    for _ in range(120):
+        if target.evaluate("element => element === document.activeElement"):
+            return page.keyboard.press(key)
+        page.keyboard.press("Tab")
+    raise AssertionError("Tab does not reach it")
+
+
+def test_course_goes_from_upload_through_present_to_its_export_by_keyboard_alone(visit, tmp_path):
+    page = visit("lessons")
+    lesson, slide, keys = page.get_by_test_id("lesson"), page.get_by_test_id("slide"), page.keyboard
+
+    def bring(ending):
+        press_on(page, page.get_by_role("button", name="Your own course"))
+        with page.expect_file_chooser() as chooser:
+            press_on(page, page.get_by_test_id("stFileUploader").locator("button"))
+        data = TALK.format(TALL, ending).encode()
+        chooser.value.set_files({"name": "talk.md", "mimeType": "text/plain", "buffer": data})
+        expect(page.get_by_text("Every figure and exercise of the file works")).to_be_attached()
+        settle(page)
+        keys.press("Escape")
+
+    def present():
+        press_on(page, page.get_by_role("switch", name="Present"), "Space")
+        expect(slide).to_be_visible()
+        settle(page)
+
+    bring("with a slip")
+    expect(lesson.get_by_test_id("rule")).to_contain_text("too: [CLS] [SEP]")
+    press_on(page, lesson.get_by_role("textbox"), "3")
+    keys.press("Enter")
+    expect(page.get_by_test_id("verdict")).to_have_text("Right.")
+
+    present()
+    expect(lesson.get_by_role("textbox")).to_have_value("")
+    expect(page.get_by_text("Answer: 3")).to_be_hidden()
+    keys.press("PageDown")
+    expect(page.get_by_text("Answer: 3")).to_be_visible()
+    keys.press("PageDown")
+    expect(lesson).to_have_id("2")
+    settle(page)
+    seen = set()
+    while slide.inner_text() == "1/2":
+        in_sight = "all => all.filter(e => e.getBoundingClientRect().bottom <= innerHeight).length"
+        seen.add(lesson.get_by_role("listitem").evaluate_all(in_sight))
+        keys.press("PageDown")
+    assert min(seen) < 60 == max(seen)
+    page.reload()
+    expect(page.get_by_text("with a slip")).to_be_in_viewport()
+
+    keys.press("Escape")
+    bring("corrected")
+    present()
+    expect(page.get_by_text("The end of two, corrected")).to_be_in_viewport()
+    for _ in range(2):  # the second comes before its lesson does
+        keys.press("PageDown")
+    expect(page.get_by_text("Merge 1 makes")).to_be_visible()
+
+    keys.press("Escape")
+    press_on(page, page.get_by_role("button", name="Export"))
+    with page.expect_download() as started:
+        press_on(page, page.get_by_test_id("stDownloadButton").get_by_role("button"))
+    started.value.save_as(file := tmp_path / "talk.html")
+    with page.context.new_page() as saved:
+        saved.goto(file.as_uri())
+        expect(saved.get_by_role("button", name="检查")).to_be_visible()
+        saved.get_by_role("link", name="the last").click()
+        expect(saved.get_by_role("heading", name="Three")).to_be_in_viewport()

@@ -206,7 +206,7 @@ def test_choices_show_their_values_after_a_change_of_page_or_source(visit):
     settle(page)
     page.get_by_role("radio", name="Built-in sentences").click()
     page.get_by_text("What it does to a bill").click()
-    expect(page.get_by_role("spinbutton", name="Context window")).to_have_value("8192")
+    expect(page.get_by_role("textbox", name="Context window")).to_have_value("8192")
     select(page, re.compile("^Language$"), "简体中文")
     page.get_by_role("link", name="对比").click()
     expect(page.get_by_test_id("aligned-view")).to_be_visible()
@@ -225,3 +225,14 @@ def test_share_leaves_out_a_files_text_until_it_is_asked_for_and_a_closed_tabs(v
     expect(page.get_by_test_id("stPopoverBody").get_by_test_id("stCode").first).to_contain_text(
         "text=private"
     )
+
+
+def test_share_holds_what_was_typed_over_a_files_text(visit):
+    page = visit()
+    page.get_by_role("button", name="File").click()
+    upload(page, a_txt=b"private")
+    expect_count(page, "private")
+    page.keyboard.press("Escape")
+    page.get_by_test_id("editor").fill("typed")
+    expect_count(page, "typed")
+    assert shared(page)["text"] == "typed"

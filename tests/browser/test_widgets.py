@@ -57,3 +57,28 @@ def test_view_is_saved_as_svg_png_and_html_with_its_chinese(visit, path, query):
         saved.set_content(html)
         expect(saved.locator(".tp-picture")).to_contain_text("好")
     assert not re.search(r"<script|<link|url\(|@import", html)
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "said"),
+    [
+        ("", {"text": "tea\n" * 400}, r"shows \d\d of 1,200 tokens"),
+        ("compare", {"tokenizer": "word,byte", "text": "tea\n" * 100}, r"shows about \d+%"),
+        ("batch", {"padding": "max_length", "max_length": "300"}, r"shows about \d+%"),
+    ],
+    ids=["tall", "window", "wide"],
+)
+def test_picture_fits_a_slide_and_says_what_it_left_out(visit, path, query, said):
+    menu = visit(path, **query).locator(".tp-save").first
+    menu.get_by_text("Save for slides").click()
+    svg = ElementTree.fromstring(download(menu, "SVG"))
+    assert int(svg.get("width")) <= 1600
+    assert int(svg.get("height")) <= 900
+    assert re.search(said, " ".join(svg.itertext()))
+
+
+def test_box_for_a_whole_number_says_that_it_takes_no_letter(visit):
+    box = visit("batch", padding="max_length").get_by_role("spinbutton", name="max_length")
+    box.fill("")
+    box.press_sequentially("4k")
+    assert "only digits" in box.evaluate("box => box.validationMessage")

@@ -82,7 +82,7 @@ def test_operators_course_opens_first_follows_its_file_and_leaves_released_links
         file.write_text(f"# Class\n## {title}\n![](/?text=tea)")
         assert title in lesson()
     assert "That is no saving" in lesson(lesson="unknown")
-    assert "lesson that this course lacks" in open_page("lessons", lesson="gone").warning[0].value
+    assert "lacks the lesson" in open_page("lessons", lesson="gone").warning[0].value
     file.unlink()
     assert "Cannot read the course" in open_page("lessons").error[0].value
 

@@ -56,7 +56,7 @@ def test_visitors_text_is_never_shared(stem, tab):
 def test_tokenizer_that_the_server_drops_is_not_kept_by_shared_results():
     app = open_page("batch", tokenizer="bert-base-cased")
     held = weakref.ref(loader._job("bert-base-cased").result.result())
-    app.query_params["tokenizer"] = "byte"
+    app.selectbox[1].set_value("byte").run()
     app.switch_page("pages/explore.py").run()
     loader._job.clear("bert-base-cased")
     gc.collect()

@@ -71,7 +71,8 @@ def app(
 ) -> None:
     """Start the app."""
     if course_file:
-        for mistake in offered.read_path(course_file).mistakes:
+        read = offered.read_path(course_file)
+        for mistake in (*read.notes, *read.mistakes):
             mention(f"{course_file.name}: {mistake}")
     allowed = {
         settings.COURSE: str(course_file or ""),

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from tokenprism.cli.common import FileEncoding, load_with_progress, mention, opened, write_file
-from tokenprism.courses.exporting import export
+from tokenprism.courses.exporting import export, left_out
 from tokenprism.courses.reading import read_file
 from tokenprism.figures.drawing import draw
 from tokenprism.figures.sources import Sources
-from tokenprism.i18n import language, match_language
+from tokenprism.i18n import match_language
 
 
 def course(
@@ -30,16 +30,12 @@ def course(
     with opened([file]) as (stream, name):
         read = read_file(stream, name, encoding)
     sources = Sources(cache(load_with_progress))
-    chosen = language.set(match_language(lang) or read.language)
-    try:
-        made = export(read, lambda _number, record: draw(record, sources))
-    finally:
-        language.reset(chosen)
+    made = export(read, lambda _number, record: draw(record, sources), match_language(lang))
     for each in (*read.notes, *made.mistakes):
         mention(f"{name}: {each}")
     if made.mistakes:
         raise typer.Exit(1)
     write_file(output, made.html)
-    if made.left_out:
-        mention(made.left_out)
+    if notice := left_out(read):
+        mention(notice)
     typer.echo(f"Wrote {output}. Lessons: {len(read.lessons)}.")

@@ -49,6 +49,8 @@ def _admitted(course: Course) -> Course:
 
 def choose(courses: Mapping[str, Course], source: str | None, name: str | None) -> tuple[str, Lesson]:
     """The course that is asked for, or else the first that has the lesson; and that lesson, or its first."""
+    if source is not None and source not in courses:
+        name = None  # a place in a course that is gone means nothing in another
     if source is None or source not in courses:
         source = next((key for key in courses if courses[key].lesson(name or "")), next(iter(courses)))
     return source, courses[source].lesson(name or "") or courses[source].lessons[0]

@@ -1,10 +1,11 @@
 """From a lesson's Markdown tokens to its parts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import groupby
+from urllib.parse import unquote
 
 import regex
 from markdown_it.token import Token
@@ -23,8 +24,10 @@ from tokenprism.courses.course import (
 from tokenprism.courses.markup import html_of, line_of
 from tokenprism.courses.values import read_reference
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.links import is_page_link, read_link
+from tokenprism.figures.links import is_page_link, read_as_spaces, read_link
 from tokenprism.i18n import N_
+from tokenprism.records.pages import Lessons
+from tokenprism.records.record import Record
 
 CALLOUTS = ("note", "tip", "important", "warning", "caution")
 """Markers that other Markdown programs know. Here they start a plain quotation."""
@@ -46,6 +49,8 @@ _SLIPS = {
 class ProseReader:
     """Reads one lesson. A mistake becomes a part too, so that it shows where it was made."""
 
+    anchors: Mapping[str, str]
+    """The lessons' names, by `anchor_of` each thing that a link may call them."""
     figures: dict[int, FigureLink | Mistake] = field(default_factory=dict)
     """By line."""
     numbered: list[int] = field(default_factory=list)
@@ -63,7 +68,7 @@ class ProseReader:
         line = line_of(token)
         try:
             key = fingerprint(str(line), token.info)
-            self.figures[line] = FigureLink(line, token.content, read_link(token.info), key)
+            self.figures[line] = FigureLink(line, token.content, self._page(token.info, line), key)
         except TokenprismError as error:
             self.figures[line] = self.note(Mistake(line, error))
         if not in_exercise:
@@ -99,7 +104,7 @@ class ProseReader:
                 elif token.type == "image":
                     yield self._image(token, line)
                 elif token.type == "link_open":
-                    yield _link(str(token.attrs["href"]))
+                    yield self._link(str(token.attrs["href"]), line)
                 elif token.type == "text" and re.search(r"!\[[^\[\]]*\] ?\(/[a-z]*\?", token.content):
                     raise TokenprismError(_OWN_LINE)
                 elif token.type != "softbreak" or not _is_within_chinese(tokens, at):
@@ -131,6 +136,35 @@ class ProseReader:
         among = [each for each in self.numbered if start < each < stop] or self.numbered
         return max((each for each in among if each < line), default=among[0])
 
+    def _page(self, target: str, line: int) -> Record:
+        record = read_link(target)
+        for name, written in read_as_spaces(target).items():
+            template = N_(
+                "In a link, + stands for a space, so {written} has no plus sign. For plus signs, write "
+                "{spelling}. For a space, write %20."
+            )
+            spelling = f"{name}={written.replace('+', '%2B')}"
+            self.notes.append(mistake(line, template, written=f"{name}={written}", spelling=spelling))
+        return record
+
+    def _link(self, target: str, line: int) -> Part:
+        if target.lower().startswith(("http://", "https://", "mailto:")):
+            return f'<a href="{escape(target)}" target="_blank" rel="noreferrer">'
+        if is_page_link(target) and not target.startswith("#"):
+            record = self._page(target, line)
+            if not (isinstance(record, Lessons) and record.lesson and record.course is None):
+                return PageLink(record)
+            name = self.anchors.get(anchor_of(record.lesson))
+            return _lesson_link(name) if name else PageLink(record)
+        if target.startswith("#") and (name := self.anchors.get(anchor_of(unquote(target)))):
+            return _lesson_link(name)
+        template = N_(
+            "The link to {target} leads nowhere. Link to a lesson by its number, as in #2, to a page of the "
+            "app, or to a full web address."
+        )
+        self.notes.append(mistake(line, template, target=unquote(target)))
+        return "<a>"
+
     def _image(self, token: Token, line: int) -> Part:
         if is_page_link(target := str(token.attrs["src"])):
             raise TokenprismError(_OWN_LINE)
@@ -145,12 +179,17 @@ def joined(parts: Sequence[Part]) -> Prose:
     return tuple(part for is_html, run in runs for part in (["".join(map(str, run))] if is_html else run))
 
 
-def _link(target: str) -> Part:
-    if target.lower().startswith(("http://", "https://", "mailto:")):
-        return f'<a href="{escape(target)}" target="_blank" rel="noreferrer">'
-    if target.startswith("#"):
-        return f'<a href="{escape(target)}" data-lesson="{escape(target[1:])}">'
-    return PageLink(read_link(target)) if is_page_link(target) else "<a>"
+def anchor_of(words: str) -> str:
+    """Without what Markdown programs spell in different ways.
+
+    >>> anchor_of("What does 茶 cost?") == anchor_of("what-does-茶-cost")
+    True
+    """
+    return re.sub(r"[\W_]", "", words.casefold())
+
+
+def _lesson_link(name: str) -> str:
+    return f'<a href="#{escape(name)}" data-lesson="{escape(name)}">'
 
 
 def _is_within_chinese(tokens: Sequence[Token], at: int) -> bool:

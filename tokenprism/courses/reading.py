@@ -25,7 +25,7 @@ from tokenprism.courses.course import (
 )
 from tokenprism.courses.exercises import is_exercise, read_exercise
 from tokenprism.courses.markup import line_of
-from tokenprism.courses.prose import ProseReader, joined
+from tokenprism.courses.prose import ProseReader, anchor_of, joined
 from tokenprism.files.text import exact_text
 from tokenprism.i18n import N_, match_language
 
@@ -59,9 +59,12 @@ def read_course(text: str) -> Course:
     lessons: list[Lesson] = []
     notes: list[Mistake] = []
     keys: Counter[str] = Counter()
-    for number, (heading, blocks) in enumerate(sections):
-        reader = ProseReader()
-        name, words = _named(heading, number, [lesson.name for lesson in lessons], reader)
+    headings: list[tuple[str, str]] = []
+    for number, (heading, _blocks) in enumerate(sections):
+        headings.append(_named(heading, number, [name for name, _words in headings], mistakes))
+    anchors = _anchors(headings)
+    for (name, words), (_heading, blocks) in zip(headings, sections, strict=True):
+        reader = ProseReader(anchors)
         slides = tuple(joined(slide) for slide in _slides(blocks, reader, keys) if slide)
         figures = tuple(each for each in reader.figures.values() if isinstance(each, FigureLink))
         lessons.append(Lesson(name, words, slides, figures))
@@ -154,7 +157,7 @@ def _plain(heading: Token) -> str:
     return "".join(words.get(each.type, "{}").format(each.content) for each in heading.children or []).strip()
 
 
-def _named(heading: Token | None, number: int, taken: list[str], reader: ProseReader) -> tuple[str, str]:
+def _named(heading: Token | None, number: int, taken: list[str], mistakes: list[Mistake]) -> tuple[str, str]:
     """A lesson's name in links, and its title."""
     if heading is None:
         return "", ""
@@ -166,9 +169,19 @@ def _named(heading: Token | None, number: int, taken: list[str], reader: ProseRe
         template = N_(
             "{name} cannot name this lesson. Use a word that starts with a letter, and that no other has."
         )
-        reader.note(mistake(line_of(heading), template, name=found[1]))
+        mistakes.append(mistake(line_of(heading), template, name=found[1]))
         return str(number), title
     return found[1], title
+
+
+def _anchors(headings: list[tuple[str, str]]) -> dict[str, str]:
+    """Each lesson's name, by what a link may call it: its title, its number, or that name."""
+    lessons = list(enumerate(headings))[:0:-1]  # backwards, so that the first of two alike wins
+    return {
+        **{anchor_of(words): name for _number, (name, words) in lessons},
+        **{str(number): name for number, (name, _words) in lessons},
+        **{anchor_of(name): name for _number, (name, _words) in lessons},
+    }
 
 
 def _slides(blocks: list[_Block], reader: ProseReader, keys: Counter[str]) -> Iterator[list[Part]]:

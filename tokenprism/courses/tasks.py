@@ -9,7 +9,7 @@ from tokenprism.courses.values import holds, in_words, look_up, number
 from tokenprism.errors import TokenprismError
 from tokenprism.figures.figure import Figure, Mask, NextMerge
 from tokenprism.figures.texts import texts_of
-from tokenprism.i18n import N_
+from tokenprism.i18n import N_, joined
 from tokenprism.segments import grapheme_edges
 
 MOST_MARKS = 120
@@ -18,8 +18,10 @@ MOST_MARKS = 120
 
 @dataclass(frozen=True)
 class Task:
-    """One of these is set, by the exercise's kind."""
+    """Beside the rule, one of these is set, by the exercise's kind."""
 
+    rule: str = ""
+    """How the answer is counted, where the question alone would leave that open."""
     count: int | None = None
     cuts: tuple[tuple[str, bool], ...] = ()
     """Each character, with whether a token starts there."""
@@ -42,7 +44,7 @@ def task_of(exercise: Exercise, figure: Figure) -> Task:
             if not isinstance(count, int):
                 template = N_("{name} is not a whole number. Name a value that is.")
                 raise TokenprismError(template, name=str(exercise.counted))
-            return Task(count=count)
+            return Task(count=count, rule=figure.counting.get(exercise.counted.name, ""))
         case Kind.CUT:
             return Task(cuts=_cuts(figure))
         case Kind.MERGE:
@@ -111,4 +113,5 @@ def _find(exercise: Exercise, figure: Figure) -> Task:
             )
             found = check((condition,), figure)[0].found
             raise mistake(condition.line, template, condition=str(condition), found=found)
-    return Task(box=next(iter(boxes)))
+    rules = dict.fromkeys(figure.counting.get(each.left.name, "") for each in exercise.conditions)
+    return Task(box=next(iter(boxes)), rule=joined(filter(None, rules)))

@@ -1,9 +1,11 @@
 """Batch as a figure."""
 
+from itertools import chain
+
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.figure import Figure, Value
+from tokenprism.figures.figure import Figure, Value, with_added
 from tokenprism.figures.sources import NEEDS_UPLOAD, Sources
-from tokenprism.i18n import N_
+from tokenprism.i18n import N_, _, joined
 from tokenprism.labels import label
 from tokenprism.lines import lines_of, paired_lines
 from tokenprism.model_inputs.batching import Role, batch
@@ -47,4 +49,8 @@ def draw(page: Batch, sources: Sources) -> Figure:
         [(grid["labels"][number], bool(one)) for number, one in zip(row["labels"], ones, strict=True)]
         for row, ones in zip(grid["rows"], made.attention_mask, strict=True)
     ]
-    return Figure(label(page.tokenizer), html, values, mask=mask)
+    cells = zip(chain(*made.input_ids), chain(*made.roles), strict=True)
+    added = with_added(tokenizer.piece(token_id) for token_id, role in cells if role == Role.SPECIAL)
+    unpadded = joined([_("Padding is not counted."), added])
+    counting = {"tokens": unpadded, "lengths": unpadded, "width": added}
+    return Figure(label(page.tokenizer), html, values, mask=mask, counting=counting)

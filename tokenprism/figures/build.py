@@ -3,7 +3,7 @@
 from tokenprism import parallel_corpus
 from tokenprism.building import converting, editing, training
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.explore import tokens_of, values_of
+from tokenprism.figures.explore import counting_of, tokens_of, values_of
 from tokenprism.figures.figure import Figure, Value
 from tokenprism.figures.sources import NEEDS_UPLOAD, Sources
 from tokenprism.i18n import N_, _
@@ -32,7 +32,9 @@ def draw(page: Build, sources: Sources) -> Figure:
     )
     encoding = tokenizer.encode(page.text)
     made_by = f"{_(tokenizer.algorithm)} · {tokenizer.vocab_size:,}"
-    return Figure(made_by, counts(encoding) + tokens_of(encoding), values_of(encoding))
+    return Figure(
+        made_by, counts(encoding) + tokens_of(encoding), values_of(encoding), counting=counting_of(encoding)
+    )
 
 
 def _extended(page: Build, sources: Sources) -> Figure:
@@ -55,4 +57,4 @@ def _extended(page: Build, sources: Sources) -> Figure:
         "tokens": (len(before.ids), len(after.ids)),
         "vocabulary": (fast.vocab_size or 0, extended.vocab_size or 0),
     }
-    return Figure(label(page.tokenizer), html, values)
+    return Figure(label(page.tokenizer), html, values, counting=counting_of(after))

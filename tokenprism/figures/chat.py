@@ -5,6 +5,7 @@ from tokenprism.chats.estimate import Estimate
 from tokenprism.chats.result import IGNORED
 from tokenprism.figures.figure import Figure, Value, tokens_left_out
 from tokenprism.figures.sources import Sources
+from tokenprism.i18n import _
 from tokenprism.labels import label
 from tokenprism.records.chat import Chat
 from tokenprism.view.chat import breakdown_view, chat_view, estimate_view, notes_view
@@ -26,9 +27,10 @@ def draw(page: Chat, sources: Sources) -> Figure:
         "added": sum(len(turn.tokens) for turn in chat.turns if turn.origin == "added"),
         "controls": sum(token_id in chat.control_ids for token_id in chat.ids),
     }
+    counting = {"tokens": _("Count all that the model reads, with what the chat template adds.")}
     if chat.labels is None:
-        return Figure(label(page.tokenizer), html, values)
+        return Figure(label(page.tokenizer), html, values, counting=counting)
     trained = [each != IGNORED for each in chat.labels]
     values |= {"trained": trained.count(True), "masked": trained.count(False)}
     mask = [list(zip(map(tokenizer.label, chat.ids), trained, strict=True))]
-    return Figure(label(page.tokenizer), html, values, mask=mask)
+    return Figure(label(page.tokenizer), html, values, mask=mask, counting=counting)

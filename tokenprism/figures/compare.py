@@ -1,7 +1,7 @@
 """Compare as a figure."""
 
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.explore import values_of
+from tokenprism.figures.explore import counting_of, values_of
 from tokenprism.figures.figure import Figure, Value
 from tokenprism.figures.sources import NEEDS_UPLOAD, Sources
 from tokenprism.i18n import _
@@ -26,7 +26,10 @@ def draw(page: Compare, sources: Sources) -> Figure:
     if len(text) > _MOST_CHARACTERS:
         html += remark(_("Only the first {count:,} characters are shown."), count=_MOST_CHARACTERS)
     rows = list(map(values_of, encodings.values()))
-    values: dict[str, Value] = {name: rows[0][name] for name in ("text", "characters", "bytes", "words")}
+    values: dict[str, Value] = {
+        name: rows[0][name] for name in ("text", "characters", "chinese", "bytes", "words")
+    }
     for name in _BY_TOKENIZER:
         values[name] = tuple(value for row in rows if not isinstance(value := row[name], tuple))
-    return Figure("", html, values | {"tokenizers": labels})
+    counting = next(map(counting_of, encodings.values())) | {"tokens": _("Special tokens are not counted.")}
+    return Figure("", html, values | {"tokenizers": labels}, counting=counting)

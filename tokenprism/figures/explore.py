@@ -3,11 +3,13 @@
 from dataclasses import replace
 from itertools import pairwise
 
+import regex
+
 from tokenprism.encoding import Encoding, Kind
 from tokenprism.errors import TokenprismError
 from tokenprism.explaining import focus
 from tokenprism.explaining.explanation import Explanation
-from tokenprism.figures.figure import Cuts, Figure, NextMerge, Value, tokens_left_out
+from tokenprism.figures.figure import Cuts, Figure, NextMerge, Value, tokens_left_out, with_added
 from tokenprism.figures.sources import Sources
 from tokenprism.i18n import N_, _
 from tokenprism.labels import label
@@ -34,7 +36,9 @@ def draw(page: Explore, sources: Sources) -> Figure:
         page.text, special_tokens=page.special_tokens, split_special_tokens=page.split_special_tokens
     )
     html = tokens_of(encoding, page.show, whitespace=page.whitespace)
-    figure = Figure(label(page.tokenizer), html, values_of(encoding), cuts=_cuts(encoding))
+    figure = Figure(
+        label(page.tokenizer), html, values_of(encoding), cuts=_cuts(encoding), counting=counting_of(encoding)
+    )
     if page.tab == "why":
         return _why(page, encoding, figure)
     return replace(figure, html=counts(encoding) + html)
@@ -53,6 +57,7 @@ def values_of(encoding: Encoding) -> dict[str, Value]:
         "tokens": len(ids),
         "characters": len(grapheme_edges(text)) - 1,
         "bytes": len(text.encode()),
+        "chinese": len(regex.findall(r"\p{Han}", text)),
         "words": count_words(text),
         "ids": tuple(map(str, ids)),
         "pieces": tuple(map(tokenizer.label, ids)),
@@ -63,6 +68,14 @@ def values_of(encoding: Encoding) -> dict[str, Value]:
         "decoded": tokenizer.decode(ids),
         "vocabulary": tokenizer.vocab_size or len(set(ids)),
     }
+
+
+def counting_of(encoding: Encoding) -> dict[str, str]:
+    added = (encoding.pieces[at] for at in range(len(encoding.ids)) if at not in encoding.body)
+    counting = dict.fromkeys(("tokens", "distinct"), with_added(added))
+    if len(grapheme_edges(encoding.text)) - 1 != len(encoding.text):
+        counting["characters"] = _("A letter with its marks, or a whole emoji, counts as one character.")
+    return counting
 
 
 def _cuts(encoding: Encoding) -> Cuts:

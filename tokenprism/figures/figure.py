@@ -1,6 +1,6 @@
 """A finished figure. It holds only text and numbers, so anyone may be shown it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -51,6 +51,14 @@ class Figure:
     cuts: Cuts | None = None
     next_merge: NextMerge | None = None
     mask: Mask | None = None
+    counting: Mapping[str, str] = field(default_factory=dict)
+    """By a value's name, what a student has to know to count as it does."""
+
+
+def with_added(pieces: Iterable[str]) -> str:
+    """For `counting`, where the tokenizer has added these."""
+    message = _("Count the tokens that the tokenizer adds, too: {pieces}")
+    return message.format(pieces=" ".join(added)) if (added := dict.fromkeys(pieces)) else ""
 
 
 def steps_around(step: int, last: int) -> range:

@@ -47,6 +47,7 @@ def read_link(target: str) -> Record:
         raise TokenprismError(template, length=len(target), limit=LONGEST_LINK)
     page, has_host, query = _parts(target)
     record = _record_at(page, has_host)
+    query |= {name: value.replace("+", " ") for name, value in read_as_spaces(target).items()}
     try:
         query = {name: unquote(value, errors="strict") for name, value in query.items()}
     except UnicodeError:
@@ -60,6 +61,18 @@ def read_link(target: str) -> Record:
             close = difflib.get_close_matches(name[:50], record.parameters(), n=1, cutoff=0)[0]
             raise TokenprismError(template, page=f"/{record.stem}", name=name, close=close)
     return choices_of(record, query).read(record)
+
+
+def read_as_spaces(target: str) -> dict[str, str]:
+    """The parameters in which + stands for a space. Whoever leaves spaces as they are means a plus.
+
+    >>> read_as_spaces("/?text=C++&tokenizer=gpt2"), read_as_spaces("/?text=C++ and C")
+    ({'text': 'C++'}, {})
+    """
+    query = _parts(target)[2]
+    if any(" " in value for value in query.values()):
+        return {}
+    return {name: value for name, value in query.items() if "+" in value}
 
 
 def choices_of(record: type[Record], query: Mapping[str, str]) -> Choices:
@@ -100,8 +113,6 @@ def _parts(target: str) -> tuple[str, bool, dict[str, str]]:
     parameters: dict[str, str] = {}
     for item in filter(None, _PARAMETER.split(query)):
         name, _equals, value = item.partition("=")
-        # Whoever leaves spaces as they are does not write + for them.
-        value = value if " " in query else value.replace("+", " ")
         repeated = name == "tokenizer" and name in parameters
         parameters[name] = f"{parameters[name]},{value}" if repeated else value
     return page.lower(), bool(host), parameters

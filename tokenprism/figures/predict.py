@@ -3,8 +3,10 @@
 from tokenprism import catalog
 from tokenprism.figures.figure import Figure, Value
 from tokenprism.figures.sources import Sources
+from tokenprism.i18n import _
 from tokenprism.models.forecasts import forecast, repetitions
 from tokenprism.records.predict import Predict
+from tokenprism.view.marks import token_text
 from tokenprism.view.predict import CANDIDATES, next_view, surprise_view, unlearnt_view
 from tokenprism.view.render import percent
 
@@ -16,7 +18,8 @@ def draw(page: Predict, sources: Sources) -> Figure:
     html, values = {"next": _next, "surprise": _surprise, "unlearnt": _unlearnt}[page.tab](page, sources)
     names_itself = page.tab != "unlearnt" and len({side.model for side in page.sides}) > 1
     entry = catalog.MODELS[sources.language_model(page.model).name]
-    return Figure("" if names_itself else catalog.translated(entry).label, html, values)
+    counting = {"tokens": _("The start token is not counted.")}
+    return Figure("" if names_itself else catalog.translated(entry).label, html, values, counting=counting)
 
 
 def _next(page: Predict, sources: Sources) -> _Drawn:
@@ -26,6 +29,9 @@ def _next(page: Predict, sources: Sources) -> _Drawn:
     return next_view(forecasts, page.temperature), {
         "tokens": tuple(len(each.prompt.body_ids) for each in forecasts),
         "next": tuple(each.prompt.tokenizer.label(top.id) for each, top in zip(forecasts, best, strict=True)),
+        "next_text": tuple(
+            token_text(each.prompt.tokenizer, top.id) for each, top in zip(forecasts, best, strict=True)
+        ),
         "probability": tuple(percent(token.probability) for token in best),
         "healed": tuple(
             each.prompt.tokenizer.label(top.id) for each, top in zip(forecasts, healed, strict=True)
@@ -53,6 +59,8 @@ def _unlearnt(page: Predict, sources: Sources) -> _Drawn:
         "candidates": tuple(map(model.tokenizer.label, model.undertrained(CANDIDATES))),
         "token": model.tokenizer.label(candidate.token_id),
         "probability": percent(candidate.probability),
+        "token_text": token_text(model.tokenizer, candidate.token_id),
+        "ordinary_text": token_text(model.tokenizer, ordinary.token_id),
         "ordinary": model.tokenizer.label(ordinary.token_id),
         "ordinary_probability": percent(ordinary.probability),
     }

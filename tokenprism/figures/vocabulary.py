@@ -10,7 +10,7 @@ from tokenprism.lines import lines_of
 from tokenprism.records.pages import Vocabulary
 from tokenprism.view.base.prose import remark, side_by_side
 from tokenprism.view.base.tables import plain_table
-from tokenprism.view.diff import diff_view
+from tokenprism.view.diff import diff_view, page_count
 from tokenprism.view.render import percent
 from tokenprism.view.vocabulary import entries_table
 from tokenprism.view.vocabulary.surveys import coverage_table, entries_by_script, overlap_view, special_table
@@ -25,7 +25,6 @@ def draw(page: Vocabulary, sources: Sources) -> Figure:
     tokenizer, name = sources.tokenizer(page.tokenizer), label(page.tokenizer)
     index = index_of(tokenizer)
     values: dict[str, Value] = {"vocabulary": len(index.ids)}
-    usual_other = "bert-base-uncased" if page.tokenizer == "gpt2" else "gpt2"
     match page.tab:
         case "search":
             html, found = _search(page, index)
@@ -39,16 +38,16 @@ def draw(page: Vocabulary, sources: Sources) -> Figure:
             )
             values["chinese"] = surveys.composition(index).get("Hani", 0)
         case "overlap":
-            second = page.second or usual_other
+            second = page.second or page.usual_other
             overlap = surveys.overlap(index, index_of(sources.tokenizer(second)))
             html = overlap_view(overlap, name, label(second))
             values["shared"] = sum(map(len, overlap.shared.values()))
         case "special":
             html = special_table(tokenizer)
         case "diff":
-            new = sources.tokenizer(page.new or usual_other)
+            new = sources.tokenizer(page.new or page.usual_other)
             changes = diff(tokenizer, new, lines_of(page.sample, _MOST_SAMPLES))
-            html = diff_view(changes)
+            html = diff_view(changes, page.page if page.page <= page_count(changes) else 1)
             values |= {
                 "added": len(changes.added),
                 "removed": len(changes.removed),

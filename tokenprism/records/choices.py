@@ -42,7 +42,8 @@ class Choices:
     def __init__(self) -> None:
         self._written: dict[str, str] = {}
         self.lock = threading.RLock()
-        self._serial = 0
+        self.serial = 0
+        """Counts the changes that were not typed."""
         self.edits = 0
         """Counts what is typed, which can arrive while a page is being drawn."""
         self._to_store: dict[str, tuple[int, str | None]] = {}
@@ -167,8 +168,8 @@ class Choices:
             self._send(key, text)
 
     def _send(self, key: str, text: str | None) -> None:
-        self._serial += 1
-        self._to_store[key] = (self._serial, text)
+        self.serial += 1
+        self._to_store[key] = (self.serial, text)
 
 
 def _joined(undos: list[Changes]) -> Changes:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Generic, Self, TypedDict, TypeVar, Unpack, cast, overload
 
+from tokenprism.amounts import read_amount
 from tokenprism.files.table import Format, Reading
 
 T = TypeVar("T")
@@ -120,6 +121,17 @@ class Number(Field[T]):
         return cast(T, number)
 
 
+class Amount(Text[str]):
+    """A number as it was typed, such as 128k, so that a slip stays on screen with its message."""
+
+    def __init__(self, default: str = "", *, whole: bool) -> None:
+        super().__init__(default)
+        self.whole = whole
+
+    def number(self, text: str) -> float | None:
+        return read_amount(text, whole=self.whole) if text.strip() else None
+
+
 class Span(Field[tuple[int, int] | None]):
     def read(self, text: str) -> tuple[int, int]:
         low, high = sorted(map(int, text.split(",")))
@@ -196,6 +208,8 @@ class Upload:
     first_row: int = 1
     taken_as: str | None = None
     """The encoding in which its text was put on the page. That happens once, so that edits stay."""
+    replaced: str | None = None
+    """The `id` of an earlier file of this name. The server still holds it, in case both were meant."""
 
     @property
     def reading(self) -> Reading:

@@ -12,6 +12,7 @@ from tokenprism.records.batch import Batch as Batch
 from tokenprism.records.chat import Chat
 from tokenprism.records.dataset import Dataset
 from tokenprism.records.fields import (
+    Amount,
     Choice,
     Columns,
     Number,
@@ -24,7 +25,7 @@ from tokenprism.records.fields import (
     chinese,
 )
 from tokenprism.records.predict import Predict
-from tokenprism.records.record import Record
+from tokenprism.records.record import Record, Written
 from tokenprism.records.tokenizers import OneTokenizer, SeveralTokenizers, Tokenizers
 from tokenprism.teaching.corpus import sample
 from tokenprism.view.tokens.layout import Show
@@ -72,6 +73,8 @@ class _Editor(Record):
     text_file = Uploads(shared=True, follows=["text"])
     text_from = Text[str | None](None, shared=True, in_link=False, lasting=True, follows=["text"])
     """The name of the file that the text came from, also once that file is removed."""
+    text_checksum = Number[int | None](None, 0, shared=True, in_link=False, lasting=True, follows=["text"])
+    """Of the file's text, by which a text that has been typed over is told from it."""
 
 
 class Explore(_Editor):
@@ -92,8 +95,8 @@ class Explore(_Editor):
     alpha = Number(0.2, 0.0, 1.0)
     pasted = Text("", only=_on("decode"))
     skip_special_tokens = Switch(False)
-    context = Number[int | None](None, 1)
-    price = Number[float | None](None, 0.0)
+    context = Amount(whole=True)
+    price = Amount(whole=False)
 
 
 class Compare(SeveralTokenizers, _Editor):
@@ -117,16 +120,18 @@ class Languages(SeveralTokenizers):
     language = Text[str | None](None)
     cell = Text[str | None](None)
     sentence = Number(1, 1, follows=["corpus", "files"])
-    bill = Number(100.0, 0.0)
-    window = Number(8192, 1)
+    bill = Amount("100", whole=False)
+    window = Amount("8192", whole=True)
 
 
 class Lessons(Record):
     stem = "lessons"
     in_address = ("lang", "course", "lesson")
     file = Uploads()
-    course = Choice[str | None](None, ("own", "class", "built-in"), follows=["file"])
-    lesson = Text[str | None](None, follows=["file", "course"])
+    course = Choice[str | None](None, ("own", "class", "built-in"))
+    lesson = Text[str | None](None, follows=["course"])
+    opened = Texts({}, in_link=False, lasting=True)
+    """The `id`, `name` and `title` of the last upload that was read."""
     edits = Texts({}, in_link=False, lasting=True)
     """What the reader has typed into figures."""
 
@@ -208,10 +213,22 @@ class Vocabulary(Record):
     scripts = Several[str](among=GROUPS)
     kinds = Several[Place](among=Place)
     lengths = Span(None, follows=["tokenizer"])
-    page = Number(1, 1, follows=["tokenizer", "text", "order", "scripts", "kinds", "lengths"])
-    second = Text[str | None](None)
-    new = Text[str | None](None)
+    page = Number(1, 1, follows=["tokenizer", "tab", "new", "text", "order", "scripts", "kinds", "lengths"])
+    second = Text[str | None](None, only=_on("overlap"))
+    new = Text[str | None](None, only=_on("diff"))
+    base = Text[str | None](None, in_link=False, follows=["tokenizer"])
+    """What the tokenizer that was last built was made from. On What changed, it stands for `tokenizer`."""
     sample = Text("", only=_on("diff"))
+
+    def __init__(self, written: Written, language: str = "en") -> None:
+        super().__init__(written, language)
+        if self.tab == "diff" and self.base:
+            vars(self)["tokenizer"] = self.base
+
+    @property
+    def usual_other(self) -> str:
+        """In place of `second` or `new`."""
+        return "bert-base-uncased" if self.tokenizer == "gpt2" else "gpt2"
 
 
 class Build(Record):
@@ -251,14 +268,16 @@ class Build(Record):
         only=_on("extend"),
     )
 
-    model = Text[str | None](None, in_link=False)
+    model = Text[str | None](None, in_link=False, only=_on("convert"))
     samples = Text[str | None](None, lasting=True, only=_on("convert"))
 
     # The name of the last tokenizer that each tab made.
-    trained = Text("", in_link=False, lasting=True)
-    uploaded = Text("", in_link=False, lasting=True)
-    edited = Text("", in_link=False, lasting=True)
-    converted = Text("", in_link=False, lasting=True)
+    trained = Text("", in_link=False, lasting=True, only=_on("train"))
+    uploaded = Text("", in_link=False, lasting=True, only=_on("upload"))
+    edited = Text("", in_link=False, lasting=True, only=_on("extend"))
+    converted = Text("", in_link=False, lasting=True, only=_on("convert"))
+    made_from = Texts({}, in_link=False, lasting=True)
+    """By those fields' names, a checksum of the inputs that each was made from."""
 
     @property
     def series(self) -> tuple[str, str]:

@@ -7,27 +7,33 @@ from tokenprism import catalog, names
 from tokenprism.encoding import Encoding
 from tokenprism.i18n import N_
 from tokenprism.records.fields import Choice, Field, Number, Several, Switch, Text, chinese
-from tokenprism.records.record import Record, Written
+from tokenprism.records.record import Link, Record, Written
 
 
 class Example(NamedTuple):
     label: str
     point: str
-    """What it is there to show."""
+    """What it is there to show. A result is named by a field, which the page fills from the model's own."""
     text: str
     twin: str | None = None
     twin_start_token: bool = True
     compare: str = "texts"
 
 
-_SPACE = N_("One space at the end changes the next token, because a word's token brings its own space.")
+_SPACE = N_(
+    "A word's token brings its own space. So the model expects {first} ({first_share}), but after one more "
+    "space {second} ({second_share})."
+)
 _TRANSLATION = N_("Between translations, compare total bits: the meaning is the same, and the bytes are not.")
 _WEATHER = "The weather is nice today."
 
 _ONCE = Example(N_("Trailing space"), _SPACE, "Once upon a", "Once upon a ")
 _COUNTING = Example(
     N_("Chinese"),
-    N_("The model follows the count, until one space at the end breaks the pattern."),
+    N_(
+        "The model goes on from the count with {first} ({first_share}), and after one more space with "
+        "{second} ({second_share})."
+    ),
     "一二三，一二三，一二",
     "一二三，一二三，一二 ",
 )
@@ -37,13 +43,19 @@ EXAMPLES = {
         _ONCE,
         Example(
             N_("A cut URL"),
-            N_("The model knows :// as one token, so a colon alone tells it that no // follows."),
+            N_(
+                "After http the model expects the one token {first} ({first_share}). A colon alone cuts that "
+                "token in two, and it then expects {second} ({second_share})."
+            ),
             "The link is http",
             "The link is http:",
         ),
         Example(
             N_("No start token"),
-            N_("Without the start token, the model cannot tell that the text begins here."),
+            N_(
+                "The start token says that a text begins here. With it the model expects {first} "
+                "({first_share}), and without it {second} ({second_share})."
+            ),
             "Once upon a",
             "Once upon a",
             twin_start_token=False,
@@ -51,7 +63,10 @@ EXAMPLES = {
         _COUNTING,
         Example(
             N_("Half a character"),
-            N_("Click the top bar twice: 好 takes two tokens, which show as bytes until they join."),
+            N_(
+                "The model expects {first}, which is part of a character. Click its bar, and then the new "
+                "top bar."
+            ),
             "你好，你好，你",
             compare="none",
         ),
@@ -60,7 +75,7 @@ EXAMPLES = {
         _TRANSLATED,
         Example(
             N_("A typo"),
-            N_("A typo breaks one familiar token into several unlikely ones."),
+            N_("Spelt rightly, the sentence takes {first_bits} bits. With a typo it takes {second_bits}."),
             _WEATHER,
             "The waether is nice today.",
         ),
@@ -180,8 +195,14 @@ class Predict(Record):
         """The one on screen, for as long as it is unchanged. Its point is about the usual model."""
         if self.tab not in EXAMPLES or self.model != Predict.model.default:
             return None
+        shown = (self.compare, self.text, self.twin if self.compare == "texts" else None)
         for example in (*EXAMPLES[self.tab], *_OPENING[self.tab].values()):
-            if all(value in (None, vars(self)[field.name]) for field, value in self.holding(example).items()):
+            starts = (True, example.twin_start_token)
+            is_as_given = all(
+                side.start_token == start and not side.appended
+                for side, start in zip(self.sides, starts, strict=False)
+            )
+            if shown == (example.compare, example.text, example.twin) and (is_as_given or self.tab != "next"):
                 return example
         return None
 
@@ -190,7 +211,7 @@ class Predict(Record):
         """The values that put an example on the page."""
         return {
             cls.text: example.text,
-            cls.twin: example.twin,
+            cls.twin: None if example.twin == f"{example.text} " else example.twin,  # so it goes on following
             cls.compare: example.compare,
             cls.start_token: True,
             cls.twin_start_token: example.twin_start_token,
@@ -219,6 +240,18 @@ class Predict(Record):
             cls.start_token: False,
             cls.tab: "next",
         }
+
+    @classmethod
+    def read_link(cls, query: Mapping[str, str]) -> Link:
+        """A second prompt that is the first and a space goes on following it."""
+        link = super().read_link(query)
+        if (
+            query.get("tab", "next") == "next"
+            and "text" in query
+            and query.get("twin") == f"{query['text']} "
+        ):
+            link.changes[cls.twin.key] = None
+        return link
 
     @classmethod
     def _spelt_out(cls, query: Mapping[str, str]) -> Mapping[str, str]:

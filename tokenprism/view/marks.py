@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from tokenprism.readable import INVISIBLE
+from tokenprism.readable import INVISIBLE, as_hex, is_partial
+from tokenprism.tokenizer import Tokenizer
 
 WHITESPACE = {" ": "·", "\t": "→", "\n": "↵", "\r": "␍"}
 _LONGEST = 200
@@ -50,3 +51,10 @@ def marked(text: str, *, whitespace: bool = True) -> list[Run]:
         else:
             runs.append(Run("plain", part.replace("\r", "").replace("\n", "").replace("\t", "    ")))
     return runs
+
+
+def token_text(tokenizer: Tokenizer, token_id: int) -> str:
+    """A token that stands alone, spelt as the token view spells a text: ·time, and not Ġtime."""
+    if (label := tokenizer.label(token_id)) == "?" or not (data := tokenizer.token_bytes(token_id)):
+        return label
+    return as_hex(data) if is_partial(data) else "".join(run.text for run in marked(data.decode()))

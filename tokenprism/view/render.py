@@ -11,7 +11,7 @@ import jinja2
 from tokenprism.encoding import Kind
 from tokenprism.i18n import N_, _, joined, ngettext
 from tokenprism.readable import as_hex, escaped, printable
-from tokenprism.view.marks import marked
+from tokenprism.view.marks import marked, token_text
 
 FOLDER = Path(__file__).parent
 
@@ -37,7 +37,7 @@ def environment(*folders: Path) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    made.globals.update(_=_, ngettext=ngettext, joined=joined, KIND_NAMES=KIND_NAMES)
+    made.globals.update(_=_, ngettext=ngettext, joined=joined, KIND_NAMES=KIND_NAMES, token_text=token_text)
     made.filters.update(
         marked=marked, hex=as_hex, escaped=escaped, printable=printable, number="{:,}".format, percent=percent
     )

@@ -254,3 +254,18 @@ def test_merge_past_the_last_step_is_a_mistake(link):
     drawing = Drawing(compute)
     drawing.lesson(read_course(f"# T\n## L\n> [!merge]\n> ![]({link})").lessons[0], 1)
     assert ["no next merge" in str(each) for each in drawing.mistakes] == [True]
+
+
+def test_plus_that_is_read_as_a_space_keeps_that_meaning_and_warns_the_author():
+    course = read_course("# T\n## L\n![](/?text=C++)\n![](/?text=C++ too)\n![](/?text=C%2B%2B)")
+    assert [record.text for record in course.records] == ["C  ", "C++ too", "C++"]
+    (note,) = course.notes
+    assert (note.line, "text=C%2B%2B" in str(note)) == (3, True)
+
+
+def test_link_reaches_a_lesson_by_number_name_or_title_and_one_to_nowhere_is_named():
+    links = "[a](#2) [b](#pots) [c](#2-茶壶) [d](/lessons?lesson=2)\n[e](#7) [f](notes.pdf)"
+    course = read_course(f"# T\n## Cups\n{links}\n## 2. 茶壶 {{#pots}}")
+    prose = course.lessons[0].slides[0][0]
+    assert re.findall('href="([^"]*)"', prose) == ["#pots"] * 4
+    assert [note.line for note in course.notes] == [4, 4]

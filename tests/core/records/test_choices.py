@@ -90,7 +90,7 @@ def test_choice_that_belongs_to_an_earlier_input_goes_with_it_on_every_page():
     assert (choices.read(Vocabulary).page, choices.read(Explore).step, choices.read(Explore).context) == (
         1,
         None,
-        9,
+        "9",
     )
 
 

@@ -55,6 +55,7 @@ class Grid {
     const copy = box.cloneNode();
     copy.append(element("div", "", ...this.#lines(left, right, top, bottom, false)));
     copy.style.width = "max-content";
+    copy.dataset.share = ((right - left) * (bottom - top)) / (data.width * data.rows.length);
     return copy;
   }
 

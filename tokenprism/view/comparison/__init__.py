@@ -17,6 +17,7 @@ def aligned_view(encodings: Sequence[Encoding], labels: Sequence[str], window: r
         "comparison/aligned_view.html",
         lines=lines,
         labels=labels,
+        share=min(len(window) / (len(encodings[0].text) or 1), 1),
         most_lines=len(words),
         kinds=for_legend({cell.kind for cell in cells}),
         several=any(cell.tokens > 1 for cell in cells),

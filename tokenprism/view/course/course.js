@@ -34,7 +34,7 @@ class CourseView {
     root.classList.add("tp-scripted");
     root.querySelector("nav details").open = matchMedia("(width > 900px)").matches;
     for (const slider of root.querySelectorAll(".tp-stepper input")) showStep(slider, slider.value);
-    this.#restore();
+    this.showAnswers(true);
   }
 
   record(exercise, right) {
@@ -43,9 +43,10 @@ class CourseView {
     this.#showProgress();
   }
 
-  #restore() {
-    for (const exercise of this.exercises) {
-      const kept = this.progress.get(exercise.key);
+  /** Fill in the answers that the reader has given to the exercises in `part`, or else leave them blank. */
+  showAnswers(areShown, part = this.root) {
+    for (const exercise of this.exercises.filter(({ form }) => part.contains(form))) {
+      const kept = areShown ? this.progress.get(exercise.key) : undefined;
       exercise.answer = kept?.answer;
       exercise.solution.open = false;
       exercise.showVerdict(kept ? (kept.right ? "right" : "wrong") : null);
@@ -75,7 +76,7 @@ class CourseView {
     } else if (target.closest("[data-act=forget]")) {
       if (!confirm(this.words.forget)) return;
       this.progress.clear();
-      this.#restore();
+      this.showAnswers(true);
     } else if (target.closest(".tp-figure-view")) {
       // A finger cannot hover, so a tap shows the same details.
       const chip = target.closest(".tp-chip");

@@ -1,16 +1,29 @@
 """What changed between two tokenizers, and where two split a text differently."""
 
+import math
+from collections import Counter
+
 from tokenprism.differences.result import OTHER_LIBRARIES, VERDICTS, Change, Diff
 from tokenprism.i18n import _
 from tokenprism.model_inputs.auto_tokenizer import Disagreement
 from tokenprism.settings import OWN
 from tokenprism.view.render import render, stylesheet
 
-MOST_ENTRIES, MOST_CHANGES, MOST_LINES, MOST_SAMPLES = 40, 10, 60, 4
+_ON_A_PAGE = {"entries": 100, "changes": 10, "lines": 60, "samples": 4}
 
 
-def diff_view(diff: Diff) -> str:
-    """The verdict, then the first few of each kind of difference."""
+def page_count(diff: Diff) -> int:
+    longest = {
+        "entries": max(map(len, (diff.added, diff.removed, diff.moved))),
+        "changes": max(Counter(change.section for change in diff.changes).values(), default=0),
+        "lines": len(diff.template),
+        "samples": len(diff.samples),
+    }
+    return max(1, *(math.ceil(longest[kind] / size) for kind, size in _ON_A_PAGE.items()))
+
+
+def diff_view(diff: Diff, page: int = 1) -> str:
+    """The verdict, then one page of each kind of difference."""
     titles = {
         "normalizer": _("Normalizer"),
         "pre_tokenizer": _("Pre-tokenizer"),
@@ -31,7 +44,7 @@ def diff_view(diff: Diff) -> str:
         caveat=None if diff.same_library else _(OTHER_LIBRARIES),
         entries=[(_("Added"), diff.added), (_("Removed"), diff.removed), (_("Renumbered"), diff.moved)],
         sections=sections,
-        most={"entries": MOST_ENTRIES, "changes": MOST_CHANGES, "lines": MOST_LINES, "samples": MOST_SAMPLES},
+        shown={kind: slice((page - 1) * size, page * size) for kind, size in _ON_A_PAGE.items()},
     )
 
 

@@ -15,6 +15,7 @@ from tokenprism.models.surprisal import Surprisal
 from tokenprism.models.undertrained import Ranking
 from tokenprism.readable import is_partial
 from tokenprism.sequences import common_start
+from tokenprism.view.marks import token_text
 from tokenprism.view.render import percent, render
 from tokenprism.view.tokens import WINDOW, kinds_in, token_view
 from tokenprism.view.tokens.layout import Mark
@@ -29,8 +30,11 @@ _SAME, _DIFFERENT, _APPENDED = Mark("tp-same"), Mark("tp-differs"), Mark("tp-app
 def next_view(
     forecasts: Sequence[Forecast], temperature: float = 1.0, *, live: bool = False, first: int = 0
 ) -> str:
-    """Each prompt's tokens over its likeliest next ones. A press gives `COLUMN:ID`, counted from `first`."""
-    sides, windows, looks, firsts = [], [], set(), set()
+    """Each prompt's tokens over its likeliest next ones.
+
+    A press gives `COLUMN:APPENDED:ID`: the column, counted from `first`, and how many IDs its prompt had.
+    """
+    sides, windows, looks = [], [], set()
     has_bytes = False
     for forecast, other in zip(forecasts, reversed(forecasts), strict=True):
         prompt = forecast.prompt
@@ -41,7 +45,6 @@ def next_view(
         windows.append((prompt, window))
         top = forecast.next.top(BARS, temperature)
         healed = forecast.healed.top(3, temperature) if forecast.healed else []
-        firsts |= {token.piece[:1] for token in (*top, *healed)}
         has_bytes |= any(is_partial(prompt.tokenizer.token_bytes(token.id)) for token in top if token.piece)
         fresh = prompt.afresh.ids if prompt.afresh else []
         sides.append(
@@ -64,7 +67,6 @@ def next_view(
         kinds=dict.fromkeys(kinds_in(windows) + [Kind.PARTIAL] * has_bytes),
         first=first,
         key={look: meaning for look, meaning in key.items() if look in looks},
-        spaces=[letter for letter in "Ġ▁" if letter in firsts],
         temperature=temperature,
         live=live,
     )
@@ -109,17 +111,14 @@ def surprise_view(results: Sequence[Surprisal], windows: Sequence[range] = ()) -
 
 
 def _bits(result: Surprisal, window: range) -> dict[int, Mark]:
-    details, label = (
-        _("{bits:.2f} bits · rank {rank:,} · the model's favourite: {token}, {share}"),
-        result.prompt.tokenizer.label,
-    )
+    details = _("{bits:.2f} bits · rank {rank:,} · the model's favourite: {token}, {share}")
     marks = {0: Mark("tp-given", caption="–")}
     for position in filter(None, window):
         at, bits = position - 1, result.bits[position - 1]
         said = details.format(
             bits=bits,
             rank=result.ranks[at],
-            token=f"\u2068{label(result.favourites[at])}\u2069",
+            token=f"\u2068{token_text(result.prompt.tokenizer, result.favourites[at])}\u2069",
             share=percent(result.favourite_probabilities[at]),
         )
         marks[position] = Mark("tp-bits", min(bits / _DARKEST_BITS, 1), f"{bits:.1f}", said)

@@ -25,13 +25,16 @@ def token_view(
 ) -> str:
     """The tokens of `window` and their legend. With `live`, a script shows details instead of tooltips."""
     lines, marks = lay_out(encoding, window), marks or {}
-    return _draw(lines, _kinds(lines, marks) if legend else [], show, whitespace, live, marks)
+    return _draw(
+        lines, len(encoding.ids), _kinds(lines, marks) if legend else [], show, whitespace, live, marks
+    )
 
 
 def token_views(windows: Sequence[tuple[Encoding, range]]) -> str:
     """Several texts, each from a new line, under one legend."""
     lines = [line for window in windows for line in lay_out(*window)]
-    return _draw(lines, _kinds(lines, {}), Show.TEXT, True, False, {})
+    total = sum(len(encoding.ids) for encoding, _window in windows)
+    return _draw(lines, total, _kinds(lines, {}), Show.TEXT, True, False, {})
 
 
 def kinds_in(windows: Sequence[tuple[Encoding, range]]) -> list[Kind]:
@@ -48,11 +51,18 @@ def _kinds(lines: list[Line], marks: Mapping[int, Mark]) -> list[Kind]:
 
 
 def _draw(
-    lines: list[Line], kinds: list[Kind], show: Show, whitespace: bool, live: bool, marks: Mapping[int, Mark]
+    lines: list[Line],
+    total: int,
+    kinds: list[Kind],
+    show: Show,
+    whitespace: bool,
+    live: bool,
+    marks: Mapping[int, Mark],
 ) -> str:
     return render(
         "tokens/token_view.html",
         lines=lines,
+        total=total,
         kinds=kinds,
         show=show,
         whitespace=whitespace,

@@ -1,0 +1,13 @@
+/* global STREAMLIT */
+/* exported showTabsUnder */
+
+/** In pixels: Streamlit's bar, and how much of a tab is needed to read its answer, at best and at least. */
+const BAR = 68;
+const [TAB_WANTED, TAB_NEEDED] = [440, 260];
+
+/** Scroll the tabs into sight. Where there is room for both, the token that was pressed stays in sight too. */
+function showTabsUnder(token) {
+  const below = document.querySelector(STREAMLIT.tabs)?.getBoundingClientRect().top - innerHeight;
+  const top = Math.max(Math.min(below + TAB_WANTED, token.getBoundingClientRect().top - BAR), below + TAB_NEEDED);
+  if (top > 0) document.querySelector(STREAMLIT.scroller).scrollBy({ top, behavior: "smooth" });
+}
