@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check check-js messages
+.PHONY: run test walk check check-js messages
 
 run: .venv/app-installed
 	$(BIN)/tokenprism app $(ARGS)
@@ -9,6 +9,10 @@ run: .venv/app-installed
 # In the order that tests/conftest.py gives. Browser tests often wait, so three workers suit two cores.
 test: .venv/dev-installed
 	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
+
+SEEDS ?= 1,2,3
+walk: .venv/dev-installed
+	$(BIN)/pytest -n 3 tests/browser/test_walk.py --walk-steps 25 --walk-seeds $(SEEDS) $(ARGS)
 
 check: .venv/dev-installed
 	$(BIN)/ruff check .

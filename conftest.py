@@ -1,10 +1,12 @@
-"""`--no-skips`, which has to be declared at the root."""
+"""Our options for pytest, which have to be declared at the root."""
 
 import pytest
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+    parser.addoption("--walk-steps", type=int, default=5, help="How long each page's random walk is.")
+    parser.addoption("--walk-seeds", default="0", help="The walks' seeds, with commas.")
 
 
 @pytest.hookimpl(wrapper=True)

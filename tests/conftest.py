@@ -46,6 +46,8 @@ def pytest_collection_modifyitems(items):
 
     def group(item):
         file = item.nodeid.partition("::")[0]
+        if file.endswith("test_walk.py"):
+            return f"{file}-{item.callspec.id}"  # a long walk is too much for one worker
         return next((name for name, prefixes in GROUPS.items() if file.startswith(prefixes)), file)
 
     items.sort(key=lambda item: [group(item).startswith(each) for each in LONGEST_FIRST].index(True))

@@ -37,8 +37,9 @@ window.testTab = {
     return true;
   },
 
-  arrive(address) {
+  arrive(address, items = {}) {
     sessionStorage.clear();
+    Object.assign(sessionStorage, items);
     localStorage.clear();
     CSS.highlights.clear();
     delete window.tokenprismTab;

@@ -36,6 +36,15 @@ class Visits:
         settle(tab.page)
         return tab.page
 
+    def reopen(self, page, path, storage):
+        """As a new visitor, whose tab has kept these items."""
+        page.evaluate("testTab.leave()")
+        page.evaluate(
+            "([url, items]) => testTab.arrive(url, items)", [f"{self._network.url}/{path}", storage]
+        )
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        settle(page)
+
     def watch(self, server):
         """From now on, an exception in its log is a fault."""
         self._logs.setdefault(server, len(server.output()))

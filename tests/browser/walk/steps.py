@@ -1,0 +1,260 @@
+"""What a visitor can do next, and what each step has to leave in the record and on the screen."""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+from playwright.sync_api import expect
+
+from tests.browser.walk.files import FILES
+from tokenprism.records.fields import Choice, Number
+from tokenprism.records.pages import RECORDS
+
+TEXTS = ["tea", "a b", "茶", " 12", "C++ & *x*", "👍🏽"]
+# A list of tokenizers or models is held to those that other tests load too.
+_NAMED = re.compile(r"tokenizer|model|vocabulary-(new|second)")
+_AT_HAND = re.compile(r"^(GPT-2|BERT|DistilBERT|SmolLM2|Word|Byte|词|詞|字节|位元組)|yours|你的")
+# Timers and timings differ from one page to the next. A pasted request is no choice until it is sent.
+_LEFT_ALONE = ("play", "race-start", "pasted-request")
+_HELD_BY_THE_SERVER = re.compile(r"remove-(own|[0-9a-f]{16})|keep-|train|take-")
+
+
+class Step(NamedTuple):
+    name: str
+    take: Callable
+    """Does it on a screen. It may give a check of that screen, for when it has settled."""
+    record: Callable | None = None
+    """From the record before and after, the right one. Without it, that is what a fresh page makes."""
+
+
+def choose(screen, random):
+    """Each kind of step is as likely as another, however many controls of that kind there are."""
+    by_kind = {}
+    for control in screen.controls():
+        is_unbound = control.kind in ("switch", "line") and not control.key
+        if not (is_unbound or control.key in _LEFT_ALONE):
+            kind = control.key if control.key in ("reset", "undo") else control.kind
+            by_kind.setdefault(kind, []).append(control)
+    if screen.popover.count():
+        others = [_escape] * 2
+    elif screen.record().get("all.present"):
+        others = [_reload, _leave_present, _key, _key]
+    else:
+        others = [_reload, _back]
+    kind = random.choice([*by_kind, *others])
+    return (
+        kind(screen, random) if callable(kind) else _STEPS[kind](screen, random.choice(by_kind[kind]), random)
+    )
+
+
+def _unchanged(before, after):
+    return before
+
+
+def _escape(screen, random):
+    return Step("shut the popover", lambda on: on.page.keyboard.press("Escape"), _unchanged)
+
+
+def _reload(screen, random):
+    def take(on):
+        on.page.reload()
+        expect(on.page.get_by_role("heading", level=1)).to_be_visible()
+
+    return Step("reload", take, _unchanged)
+
+
+def _back(screen, random):
+    def take(on):
+        on.page.locator(f"a[href$='/{'batch' if on.stem == 'compare' else 'compare'}']").click()
+        on.settle()
+        on.page.go_back()
+
+    return Step("go to another page, and Back", take, _unchanged)
+
+
+def _key(screen, random):
+    key = random.choice(["PageDown", "PageDown", "PageUp"])
+    # How far a key goes in a lesson depends on the answers and steps that the reader has seen.
+    record = _only("lessons.course", "lessons.lesson") if screen.stem == "lessons" else None
+    return Step(f"press {key}", lambda on: on.page.keyboard.press(key), record)
+
+
+def _leave_present(screen, random):
+    return Step("press Escape", lambda on: on.page.keyboard.press("Escape"), _without({"all.present"}))
+
+
+def _without(keys):
+    return lambda before, after: {key: value for key, value in before.items() if key not in keys}
+
+
+def _only(*keys):
+    return lambda before, after: _without(keys)(before, after) | {k: after[k] for k in keys if k in after}
+
+
+def _options_stay(before, after):
+    """A file or a new tokenizer may bring texts and names. It sets no option, though it may reset one."""
+    fields = (field for record in RECORDS.values() for field in record.fields())
+    options = {field.key for field in fields if isinstance(field, Choice | Number)} - {"lessons.course"}
+    return {key: before.get(key) if key in options else value for key, value in after.items()}
+
+
+def _shows(control, value):
+    """The control may have been made anew, so it is found by its label."""
+
+    def check(on):
+        assert f"{control.label} = {value}" in on.lines()
+
+    return check
+
+
+def _editor(screen, control, random):
+    typed, replaces = random.choice(TEXTS), random.random() < 0.4
+    text = typed if replaces else screen.find(control).input_value() + typed
+
+    def take(on):
+        box = on.find(control)
+        box.press("Control+a" if replaces else "Control+End")
+        box.press_sequentially(typed, delay=15)
+        return lambda on: expect(box).to_have_value(text)
+
+    return Step(f"type {typed!r} {'over' if replaces else 'after'} {control.field or 'a figure'}", take)
+
+
+def _entering(control, text):
+    def take(on):
+        on.find(control).fill(text)
+        on.find(control).press("Control+Enter" if on.find(control).get_attribute("rows") else "Enter")
+        return _shows(control, text)
+
+    return Step(f"enter {text!r} as {control.label}", take)
+
+
+def _line(screen, control, random):
+    return _entering(control, random.choice([*TEXTS, "8k", "0,15"]))
+
+
+def _number(screen, control, random):
+    box = screen.find(control)
+    least, most = (int(float(box.get_attribute(end) or 99)) for end in ("min", "max"))
+    return _entering(control, str(random.randint(least, min(most, least + 300))))
+
+
+def _select(screen, control, random):
+    place = random.random()
+
+    def take(on):
+        box = on.find(control)
+        box.scroll_into_view_if_needed()
+        on.settle()  # a scroll that is reported after the click closes the list
+        box.click()
+        options = on.page.get_by_role("listbox").get_by_role("option")
+        expect(on.page.get_by_role("listbox")).to_be_visible()
+        labels = options.all_inner_texts()
+        places = [
+            at for at, each in enumerate(labels) if _AT_HAND.search(each) or not _NAMED.search(control.key)
+        ]
+        if places:
+            options.nth(at := places[int(place * len(places))]).click()
+        if not places or control.kind == "several":
+            box.blur()
+            return None
+        return None if "lang-" in control.key or labels[at] == "…" else _shows(control, labels[at])
+
+    return Step(f"pick from {control.label}", take)
+
+
+def _switch(screen, control, random):
+    box = screen.find(control).locator("input")
+    label, wanted = box.get_attribute("aria-label"), not box.is_checked()
+
+    def take(on):
+        on.find(control).click(position={"x": 8, "y": 8})
+        return _shows(control._replace(label=label), str(wanted).lower())
+
+    return Step(f"switch {label}", take)
+
+
+def _click(screen, control, random):
+    record = _options_stay if _HELD_BY_THE_SERVER.match(control.key) else None
+    return Step(f"click {control.label!r} {control.key}", lambda on: on.find(control).click(), record)
+
+
+def _choice(screen, control, random):
+    is_marked = "example" not in control.key and not screen.find(control).get_attribute("aria-label")
+
+    def check(on):
+        assert ("(chosen)", control.label) in pairwise(on.lines())
+
+    def take(on):
+        on.find(control).click()
+        return check if is_marked else None
+
+    return Step(f"choose {control.label}", take)
+
+
+def _slider(screen, control, random):
+    key = random.choice(["ArrowRight", "ArrowLeft", "End"])
+    return Step(f"press {key} on {control.label}", lambda on: on.find(control).press(key))
+
+
+def _panel(screen, control, random):
+    return Step(f"open or shut {control.label}", lambda on: on.find(control).click(), _unchanged)
+
+
+def _upload(screen, control, random):
+    files = random.choice(
+        next(FILES[key] for key in FILES if control.key.startswith(key.replace(".", "-") + "-"))
+    )
+
+    def take(on):
+        payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files]
+        with on.page.expect_response("**/_stcore/upload_file/**"):
+            on.find(control).locator("input[type=file]").set_input_files(payloads)
+        return lambda on: expect(on.page.get_by_text(files[0][0], exact=True).first).to_be_attached()
+
+    return Step(f"upload {[name for name, _data in files]}", take, _options_stay)
+
+
+def _reset(screen, control, random):
+    own = {field.key for field in RECORDS[screen.stem].own_fields() if field.name != "tab"}
+
+    def record(before, after):
+        """Other pages' fields that follow a shared one go back to their defaults too."""
+        return {key: before.get(key) for key in after if key not in own}
+
+    return Step("Reset", lambda on: on.find(control).click(), record)
+
+
+def _undo(screen, control, random):
+    """A fresh page undoes every replacement at once, and this one the last."""
+    return Step("Undo", lambda on: on.find(control).click(), lambda before, after: after)
+
+
+def _lesson(screen, control, random):
+    name = screen.find(control).get_attribute("data-lesson")
+
+    def take(on):
+        on.find(control).click()
+        return lambda on: expect(on.page.get_by_test_id("lesson")).to_have_id(name)
+
+    return Step(f"open lesson {name} by {control.label!r}", take)
+
+
+_STEPS = {
+    "editor": _editor,
+    "line": _line,
+    "number": _number,
+    "select": _select,
+    "several": _select,
+    "switch": _switch,
+    "choice": _choice,
+    "slider": _slider,
+    "panel": _panel,
+    "upload": _upload,
+    "button": _click,
+    "pick": _click,
+    "reset": _reset,
+    "undo": _undo,
+    "lesson": _lesson,
+}
