@@ -27,7 +27,8 @@ _CLOCK = """() => {
 
 
 def median_ms(page: Page, key: str) -> float:
-    times, step = [], page.locator(".tp-stepper output")
+    times: list[float] = []
+    step = page.locator(".tp-stepper output")
     while len(times) < KEYS:
         before = step.inner_text()
         page.evaluate(_CLOCK)
