@@ -20,14 +20,14 @@ export default [
       "components/widgets/morph.js",
       "components/widgets/picture.js",
       "components/widgets/svg.js",
-      "tokenprism/view/batch/grid.js",
+      "tokenprism/features/batch/view/grid.js",
     ],
   },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   // ESLint heeds `exported` only in a script.
   {
-    files: ["**/{selectors,storage,draft,slides,slide_fit,socket,out_of_date,number_boxes,scrolling}.js", "tokenprism/view/course/*.js"],
+    files: ["**/{selectors,storage,draft,slides,slide_fit,socket,out_of_date,number_boxes,scrolling}.js", "tokenprism/courses/view/*.js"],
     languageOptions: { sourceType: "script" },
   },
 ];

@@ -8,7 +8,7 @@ import streamlit as st
 from components.editor import keystrokes
 from components.shell import housekeeping
 from tokenprism import settings
-from tokenprism.sources import visitor_cache
+from tokenprism.tokenizers.sources import visitor_cache
 
 # A keystroke's few thousand short-lived objects would otherwise count as survivors, and every ten
 # seconds set off a full collection, which with torch loaded stops all visitors for a third of a second.

@@ -37,7 +37,7 @@ def with_datasets(name: str, file: str) -> int:
 
 
 def made_up() -> Iterator[list[str]]:
-    from tokenprism.parallel_corpus import built_in  # here, so that the baseline does not pay for the import
+    from tokenprism.text.corpus import built_in
 
     draw, pools = random.Random(0), [built_in()["en"], built_in()["zh-Hans"]]
     while True:

@@ -1,22 +1,26 @@
-"""A class at once: `python -m benchmarks.classroom [typing] [clicking] [second]`.
+"""A class at once: `python -m benchmarks.classroom [typing] [clicking] [second] [warm]`.
 
 `typing`: all type in Explore. `clicking`: they follow a lecturer through every lesson and page; all open the
 same view within two seconds, and the class moves on when the last has it. `second`: the server's CPU time for
-a second visitor to each of those views.
+a second visitor to each of those views. `warm`: that time and a key's, against the commit `BASELINE`.
 """
 
 import asyncio
 import random
 import statistics
+import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
+from functools import partial
+from itertools import product
 
 import psutil
 
 from benchmarks.visitors import Drawn, p95, print_row, typing, visiting, with_peak_memory
 from scripts.harness import Server, serve
 from tokenprism.courses.offered import built_in
-from tokenprism.records.pages import RECORDS
+from tokenprism.features.pages import RECORDS
 
 View = tuple[str, str]
 VISITORS, HALL = 30, 100
@@ -32,6 +36,7 @@ TOUR = [
     ),
 ]
 _ROUNDS, _REPEATS = 10, 3
+BASELINE = "391005f"
 
 
 async def all_type(server: Server) -> None:
@@ -88,16 +93,35 @@ async def all_click(server: Server) -> None:
     await run("A hundred, warm server", server, HALL)
 
 
-async def second_visitor(server: Server) -> None:
+async def cpu_seconds(server: Server, view: View, visitors: int) -> float:
+    """For each new visitor who opens the view."""
     process = psutil.Process(server.pid)
+    before = sum(process.cpu_times()[:4])
+    for _ in range(visitors):
+        async with visiting(server) as visitor:
+            await visitor.open(*view)
+    return float(sum(process.cpu_times()[:4]) - before) / visitors
 
-    async def cost(view: View, visitors: int) -> float:
-        before = sum(process.cpu_times()[:4])
-        for _ in range(visitors):
-            async with visiting(server) as visitor:
-                await visitor.open(*view)
-        return float(sum(process.cpu_times()[:4]) - before) / visitors
 
+async def against_baseline(server: Server) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", BASELINE], check=True, capture_output=True).stdout
+        subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
+        with serve(env={"PYTHONPATH": folder}) as old:
+            servers = {"old": old, "new": server}
+            times: dict[str, list[float]] = {name: [] for name in servers}
+            for visitors in (1, _REPEATS, _REPEATS):  # the first round warms the servers
+                for view, name in product(TOUR, servers):
+                    times[name].append(await cpu_seconds(servers[name], view, visitors))
+            views = [statistics.mean(each[len(TOUR) :]) for each in times.values()]
+            keys = [statistics.median((await typing(each, 1, 15)).times) for each in servers.values()]
+    print(f"| Figure | {BASELINE} | Now | Ratio |\n|---|--:|--:|--:|")
+    for title, (before, now) in (("A warm view's CPU time, mean", views), ("A key, median", keys)):
+        print_row(title, f"{1e3 * before:.1f} ms", f"{1e3 * now:.1f} ms", f"{now / before:.2f}")
+
+
+async def second_visitor(server: Server) -> None:
+    cost = partial(cpu_seconds, server)
     for view in TOUR:
         await cost(view, 1)
     # In rounds, so that a slow minute of the machine falls on every view alike.
@@ -111,7 +135,12 @@ async def second_visitor(server: Server) -> None:
 
 
 if __name__ == "__main__":
-    scenarios = {"typing": all_type, "clicking": all_click, "second": second_visitor}
+    scenarios = {
+        "typing": all_type,
+        "clicking": all_click,
+        "second": second_visitor,
+        "warm": against_baseline,
+    }
     for name in sys.argv[1:] or scenarios:
         with serve() as started:
             asyncio.run(scenarios[name](started))

@@ -9,7 +9,7 @@ import tokenizers
 
 import tokenprism
 from benchmarks.texts import prose
-from tokenprism.catalog import CATALOG
+from tokenprism.tokenizers.catalog import CATALOG
 
 NAMES = ("gpt2", "bert-base-multilingual-cased", "xlm-roberta-base", "cl100k_base")
 

@@ -36,7 +36,7 @@ def bare(file: Path) -> int:
 
 
 def write(file: Path, megabytes: int) -> None:
-    from tokenprism.parallel_corpus import built_in  # here, so that the baselines do not pay for the import
+    from tokenprism.text.corpus import built_in
 
     draw, pool = random.Random(0), built_in()["en"] * 3 + built_in()["zh-Hans"]
     with file.open("wb") as out:

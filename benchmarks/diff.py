@@ -10,8 +10,8 @@ from pathlib import Path
 
 import tokenprism
 from benchmarks.core import seconds
-from tokenprism.building import saving
-from tokenprism.view.diff import diff_view
+from tokenprism.features.build import saving
+from tokenprism.features.vocabulary.view.changes import diff_view
 
 ROUNDS = 3
 

@@ -22,7 +22,7 @@ from benchmarks.visitors import Typing, memory_mb, p95, print_row, typing, with_
 from components.shell.housekeeping import ROUND_SECONDS
 from components.shell.streamlit_dom.sessions import GRACE_SECONDS
 from scripts.harness import Server, chromium, paste, serve, settle
-from tokenprism.tokenizer import MAX_CHARACTERS
+from tokenprism.text.limits import MAX_CHARACTERS
 
 _CHATS, _CORPUS_LINES = 50_000, 100_000
 _EDITS = 60

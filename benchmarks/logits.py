@@ -8,8 +8,8 @@ from transformers import AutoModelForSequenceClassification
 import tokenprism
 from benchmarks.core import ratio, seconds
 from benchmarks.texts import prose
-from tokenprism.catalog import CLASSIFIERS
-from tokenprism.models.experiments import prepare
+from tokenprism.features.sentiment.experiments import prepare
+from tokenprism.tokenizers.catalog import CLASSIFIERS
 
 
 def main() -> None:

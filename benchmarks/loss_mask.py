@@ -14,13 +14,14 @@ from typing import Any
 import tokenizers
 from transformers.utils.chat_template_utils import render_jinja_template
 
-from tokenprism.backends import pipelines
-from tokenprism.chats.applying import apply_running
-from tokenprism.chats.framing import framing_of
-from tokenprism.chats.messages import Request
-from tokenprism.chats.result import IGNORED, Chat
-from tokenprism.chats.templates import RefusalError, running
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.features.chat.applying import apply_running
+from tokenprism.features.chat.chat_tokens import Chat
+from tokenprism.features.chat.framing import framing_of
+from tokenprism.features.chat.messages import Request
+from tokenprism.features.chat.templates import RefusalError, running
+from tokenprism.tokenizers.backends import pipelines
+from tokenprism.tokenizers.model_settings import IGNORED
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _TAG = re.compile(r"<[^<>\s'\"{}]+>|\[/?[A-Z_]+\]")
 _MARK = re.compile(r"\b(end)?generation(?=\s*-?%\})")

@@ -15,12 +15,12 @@ from functools import partial
 
 from benchmarks.visitors import print_row
 from tokenprism import TokenprismError, check, load
-from tokenprism.chats.reading import read_request
 from tokenprism.courses.reading import read_course
+from tokenprism.features.batch.split_words import read_words
+from tokenprism.features.chat.reading import read_request
+from tokenprism.features.pages import RECORDS
 from tokenprism.files.table import open_table
-from tokenprism.model_inputs.split_words import read_words
-from tokenprism.pasted import decode_pasted
-from tokenprism.records.pages import RECORDS
+from tokenprism.tokenizers.pasted import decode_pasted
 from tokenprism.view.tokens import decoded_view
 
 Parser = Callable[[str], object]

@@ -11,10 +11,10 @@ import torch
 import tokenprism
 from benchmarks.core import ratio, seconds
 from benchmarks.texts import prose
-from tokenprism.catalog import USUAL_LANGUAGE_MODEL
-from tokenprism.models.forecasts import forecast
+from tokenprism.features.predict.forecasts import forecast
 from tokenprism.models.language_model import LanguageModel
 from tokenprism.models.prompt_cache import PromptCache
+from tokenprism.tokenizers.catalog import USUAL_LANGUAGE_MODEL
 
 
 def text_of(model: LanguageModel, length: int) -> str:

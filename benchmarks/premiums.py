@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import tokenprism
-from tokenprism.counting import add_up
-from tokenprism.parallel_corpus import built_in
+from tokenprism.text.corpus import built_in
+from tokenprism.tokenizers.counting import add_up
 
 NAMES = ("gpt2", "cl100k_base", "o200k_base", "xlm-roberta-base", "bert-base-multilingual-cased")
 FLORES_CODES = {

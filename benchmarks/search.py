@@ -6,7 +6,7 @@ import pandas as pd
 
 import tokenprism
 from benchmarks.core import ratio, seconds
-from tokenprism.vocabulary.index import index_of
+from tokenprism.features.vocabulary.index import index_of
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 import random
 
-from tokenprism.parallel_corpus import built_in
+from tokenprism.text.corpus import built_in
 
 
 def prose(language: str, length: int) -> str:

@@ -9,9 +9,9 @@ import tokenizers
 
 from benchmarks.core import seconds
 from benchmarks.texts import prose
-from tokenprism.teaching import bpe, wordpiece
-from tokenprism.teaching.corpus import MOST_CHARACTERS, count_words, words_of
-from tokenprism.teaching.merging import Step
+from tokenprism.features.algorithms import bpe, wordpiece
+from tokenprism.features.algorithms.corpus import MOST_CHARACTERS, count_words, words_of
+from tokenprism.features.algorithms.merging import Step
 
 MERGES = 200
 

@@ -6,12 +6,14 @@ from components.algorithms.merging import bpe_lesson, wordpiece_lesson
 from components.algorithms.pruning import unigram_lesson
 from components.algorithms.training_text import pick_sample
 from components.shell import shell
+from components.shell.results import result_of
 from components.widgets.display import explained
 from components.widgets.inputs import (
     open_tab,
 )
+from tokenprism.features.algorithms.record import Algorithms
+from tokenprism.features.algorithms.result import AlgorithmsResult
 from tokenprism.i18n import _
-from tokenprism.records.pages import Algorithms
 
 page = shell.enter(Algorithms)
 shell.heading(
@@ -37,4 +39,5 @@ with open_tab(Algorithms.tab, tabs), explained():
     if page.tab == "match":
         matching_lesson()
     else:
-        lessons[page.tab](pick_sample(page))
+        pick_sample(page)
+        lessons[page.tab](result_of(AlgorithmsResult))

@@ -4,10 +4,12 @@ import streamlit as st
 
 from components.batch import examples, options, result, texts, words
 from components.shell import shell
+from components.shell.results import result_of
 from components.tokenizers import loader, picker
 from components.widgets.display import explained
+from tokenprism.features.batch.record import Batch
+from tokenprism.features.batch.result import BatchResult
 from tokenprism.i18n import _
-from tokenprism.records.batch import Batch
 
 page = shell.enter(Batch)
 shell.heading(
@@ -27,12 +29,11 @@ with right:
 
 examples.pick_example(page)
 
-given = split = None
+is_given = False
 with st.container(), explained():
     if page.input == "words":
-        split = words.read_words()
-    else:
-        given = texts.read_texts(page)
+        words.edit_words()
+    is_given = page.input == "words" or texts.edit_texts(page)
 toolbar = options.pick_options(page)
 
 with explained():
@@ -40,7 +41,9 @@ with explained():
         loader.read_conventions(tokenizer)
     with toolbar:
         options.pick_rare_options(page, tokenizer)
-    if tokenizer and given:
-        result.show_batch(page, tokenizer, given)
-    if tokenizer and split:
-        words.show_words(page, tokenizer, split)
+    if tokenizer and is_given:
+        result.offer_ways_on(page, tokenizer)
+        batch = result_of(BatchResult, {page.tokenizer: tokenizer})
+        if page.input == "words":
+            words.pick_options(batch)
+        result.show_batch(batch)

@@ -7,8 +7,8 @@ from components.shell import shell
 from components.tokenizers import loader, picker
 from components.widgets.display import explained
 from components.widgets.inputs import open_tab
+from tokenprism.features.build.record import Build
 from tokenprism.i18n import _
-from tokenprism.records.pages import Build
 
 page = shell.enter(Build)
 shell.heading(

@@ -3,12 +3,14 @@
 import streamlit as st
 
 from components.chat import requests, result, settings, turns
-from components.shell import shell, state
+from components.shell import shell
 from components.shell.presenting import folded, is_folded
+from components.shell.results import result_of
 from components.tokenizers import loader, picker
 from components.widgets.display import explained
+from tokenprism.features.chat.record import Chat
+from tokenprism.features.chat.result import ChatResult
 from tokenprism.i18n import _
-from tokenprism.records.chat import Chat
 
 page = shell.enter(Chat)
 shell.heading(
@@ -33,4 +35,4 @@ with right, explained():
         loader.read_conventions(tokenizer)
         with left:
             settings.pick_variables(page, tokenizer)
-        result.show_chat(state.read(Chat), tokenizer)
+        result.show_chat(result_of(ChatResult, {page.tokenizer: tokenizer}))

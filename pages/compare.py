@@ -7,10 +7,11 @@ from components.editor import examples
 from components.editor.text_file import text_file_button
 from components.shell import shell
 from components.tokenizers import picker
+from components.widgets.display import show_notes
 from components.widgets.inputs import open_tab
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.compare.record import EXAMPLES, Compare
 from tokenprism.i18n import _
-from tokenprism.records.pages import Compare
 
 page = shell.enter(Compare)
 shell.heading(
@@ -28,14 +29,15 @@ with open_tab(Compare.tab, {"one": _("One text"), "many": _("A file of many text
         st.stop()
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        examples.text_examples("compare", Compare.text, label_above=False)
+        examples.text_examples("compare", EXAMPLES, Compare.text, label_above=False)
         text_file_button()
     with st.container():
         if len(page.tokenizer) < 2:
             st.info(_("Pick at least two tokenizers to compare."))
-        elif point := examples.point("compare", page.text):
+        elif point := examples.point(EXAMPLES, page.text):
             st.caption(point)
-    if encodings := panel.live_rows(tokenizers, failures):
+    if result := panel.live_rows(tokenizers, failures):
         parts = (".tp-panel .tp-counts", ".tp-panel .tp-view", ".tp-panel .tp-legend")
         picture_buttons("comparison", *parts, width="stretch")
-        totals.show_totals(encodings, failures)
+        show_notes(result.notes)
+        totals.show_totals(result, failures)

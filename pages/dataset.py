@@ -4,10 +4,12 @@ import streamlit as st
 
 from components.dataset import data, result, running
 from components.shell import shell
+from components.shell.results import result_of
 from components.tokenizers import loader, picker
 from components.widgets.display import explained
+from tokenprism.features.dataset.record import Dataset
+from tokenprism.features.dataset.result import DatasetResult
 from tokenprism.i18n import _
-from tokenprism.records.dataset import Dataset
 
 page = shell.enter(Dataset)
 shell.heading(
@@ -22,10 +24,13 @@ with left:
 with right:
     files = data.pick_files()
 with st.container():
-    sources = data.read(page, files)
+    has_rows = data.read(page, files)
     tokenizer = loader.load(page.tokenizer)
 with explained():
-    size = sum(len(file.data) for file in files)
-    if sources and tokenizer and (survey := running.run(page, tokenizer, sources, size)):
+    if (
+        has_rows
+        and tokenizer
+        and running.run(checked := result_of(DatasetResult, {page.tokenizer: tokenizer}))
+    ):
         with st.container():
-            result.show(page, survey)
+            result.show(checked)

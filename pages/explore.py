@@ -12,11 +12,12 @@ from components.explore.token_table import token_table
 from components.explore.tutorials import tutorial_menu
 from components.shell import shell
 from components.shell.presenting import folded, stage
-from components.tokenizers import picker
+from components.tokenizers import loader, picker
+from components.widgets.display import explained, show_notes
 from components.widgets.inputs import open_tab
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.explore.record import EXAMPLES, Explore
 from tokenprism.i18n import _
-from tokenprism.records.pages import Explore
 
 page = shell.enter(Explore)
 shell.heading(
@@ -29,7 +30,7 @@ left, right = folded("pickers").columns([2, 3])
 with left:
     picker.pick_name(Explore.tokenizer)
 with right:
-    text_examples("explore", Explore.text)
+    text_examples("explore", EXAMPLES, Explore.text)
 
 about, toolbar = st.columns([2, 3], vertical_alignment="center")
 with toolbar, st.container(horizontal=True, gap="xsmall"):
@@ -39,11 +40,15 @@ with toolbar, st.container(horizontal=True, gap="xsmall"):
 with about:
     tokenizer = picker.load_and_describe(page.tokenizer)
 
-if encoding := token_panel.live_tokens(page, tokenizer, on_pick=why.pick_token):
+if result := token_panel.live_tokens(page, tokenizer, on_pick=why.pick_token):
     with st.container(horizontal=True):
         with st.container(key="findings"):
-            token_panel.show_findings(encoding)
+            token_panel.show_findings(result)
         picture_buttons("tokens", ".tp-panel .tp-view", ".tp-panel .tp-legend")
+    with st.container(), explained():
+        if page.tab == "python":
+            loader.read_conventions(result.tokenizer)
+        show_notes(result.notes)
     tabs = {
         "tokens": (_("Tokens"), token_table),
         "why": (_("Why this split"), why.why_this_split),
@@ -53,5 +58,5 @@ if encoding := token_panel.live_tokens(page, tokenizer, on_pick=why.pick_token):
     }
     tab = open_tab(Explore.tab, {tab: label for tab, (label, _draw) in tabs.items()})
     # Why this split has a stage of its own, and under Tokens the main view is the editor.
-    with tab, st.container() if page.tab in ("tokens", "why") else stage():
-        tabs[page.tab][1](page, encoding)
+    with tab, st.container() if page.tab in ("tokens", "why") else stage(), explained():
+        tabs[page.tab][1](result)

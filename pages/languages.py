@@ -5,13 +5,14 @@ import streamlit as st
 from components.languages import corpora, premium_map
 from components.shell import shell
 from components.shell.presenting import folded, stage
+from components.shell.results import result_of
 from components.tokenizers import loader, picker
-from components.tokenizers.measuring import measure_all
-from components.widgets.display import show_error
-from tokenprism import parallel_corpus
+from components.tokenizers.measuring import counting
+from components.widgets.display import show_error, show_notes
 from tokenprism.errors import TokenprismError
+from tokenprism.features.languages.record import Languages
+from tokenprism.features.languages.result import LanguagesResult
 from tokenprism.i18n import _
-from tokenprism.records.pages import Languages
 
 page = shell.enter(Languages)
 shell.heading(
@@ -28,31 +29,28 @@ tokenizers, failures = picker.load_several(loader.at_hand(page.tokenizer))
 source = folded("source", horizontal=True, vertical_alignment="bottom")
 with source:
     corpora.pick_source()
-chosen = corpora.load(page)
-if chosen is None:
-    st.stop()
-with source:
-    base = corpora.pick_base(chosen)
-
 try:
-    lengths = measure_all("parallel-lengths", chosen.corpus, tokenizers, chosen.corpus)
+    if not corpora.is_given(page):
+        st.stop()
+    result = result_of(LanguagesResult, tokenizers)
+    with source:
+        corpora.pick_base(result)
+    with counting() as progress:
+        grid = result.premiums(progress)
 except TokenprismError as error:
     show_error(error)
     st.stop()
-if not lengths:
+if not tokenizers:
     for failure in failures.values():
         show_error(failure)
     st.info(_("Pick a tokenizer"))
     st.stop()
-grid = parallel_corpus.premiums(lengths, base)
+show_notes(result.notes)
 
 left, right = st.columns(2, gap="medium")
 with left, stage():
-    language, name = premium_map.heat_map(page, grid, chosen.names, base, failures)
+    premium_map.heat_map(result, grid, failures)
 with right, st.container(border=True, key="cell"):
-    premium_map.meaning(grid[language][name], chosen.names[language], chosen.names[base], name)
-    premium_map.sentences(chosen.corpus, chosen.names, (base, language), tokenizers[name])
-    premium_map.cost(grid[language][name])
-
+    premium_map.chosen_cell(result, grid)
 if page.corpus == "built-in":
     source.caption(_("Forty sentences of news, daily life and science, model-written and model-translated."))

@@ -7,8 +7,8 @@ from components.lessons.reader import show_lesson
 from components.shell import presenting, shell
 from components.widgets.inputs import segments
 from tokenprism.courses import offered
+from tokenprism.features.lessons.record import Lessons
 from tokenprism.i18n import _
-from tokenprism.records.pages import Lessons
 
 record = shell.enter(Lessons)
 shell.heading(record, _("Lessons"), _("Read a little, change the text in a figure, and try the exercise."))

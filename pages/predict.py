@@ -4,8 +4,8 @@ from components.predict import next_token, sides, surprise, unlearnt
 from components.shell import shell
 from components.widgets.display import explained
 from components.widgets.inputs import open_tab
+from tokenprism.features.predict.record import Predict
 from tokenprism.i18n import _
-from tokenprism.records.predict import Predict
 
 page = shell.enter(Predict)
 shell.heading(

@@ -9,16 +9,16 @@ from components.editor.examples import text_examples
 from components.sentiment import inspection, mask, steps
 from components.shell import shell
 from components.shell.presenting import folded, is_folded, stage
+from components.shell.results import result_of
 from components.shell.state import input_for
 from components.tokenizers import loader
 from components.tokenizers.model_picker import pick_model
 from components.widgets.display import explained
 from components.widgets.inputs import open_tab
-from tokenprism.catalog import CLASSIFIERS
+from tokenprism.features.sentiment.record import EXAMPLES, Sentiment
+from tokenprism.features.sentiment.result import SentimentResult
 from tokenprism.i18n import _
-from tokenprism.lines import lines_of
-from tokenprism.models.experiments import MOST_TEXTS
-from tokenprism.records.pages import Sentiment
+from tokenprism.tokenizers.catalog import CLASSIFIERS
 
 page = shell.enter(Sentiment)
 shell.heading(
@@ -27,14 +27,15 @@ shell.heading(
 
 with folded("model", horizontal=True, vertical_alignment="bottom"):
     pick_model(Sentiment.model, CLASSIFIERS, width=400)
-    text_examples("sentiment", Sentiment.text)
-typed = editor.text_box(Sentiment.text, _("One text on each line"))
+    text_examples("sentiment", EXAMPLES, Sentiment.text)
+editor.text_box(Sentiment.text, _("One text on each line"))
 
 with explained():
-    texts = tuple(lines_of(typed, MOST_TEXTS))
     classifier = loader.load_model(page.model)
-    if classifier is None or not texts:
+    result = result_of(SentimentResult, models={page.model: classifier})
+    if not result.texts or classifier is None:
         st.stop()
+    steps.show_caveats(result)
     tabs = {
         "mask": _("Attention mask"),
         "special": _("Special tokens"),
@@ -46,20 +47,20 @@ with explained():
     if is_folded():
         tabs, tab = {"steps": _("From text to label"), **tabs}, page.tab
     else:
-        steps.show_steps(classifier, texts)
+        steps.show_steps(result)
         tab = "mask" if page.tab == "steps" else page.tab
 
     with open_tab(replace(input_for(Sentiment.tab), value=tab), tabs), stage(), explained():
-        match tab:
-            case "steps":
-                steps.show_steps(classifier, texts)
-            case "mask":
-                mask.mask_experiment(page, classifier, texts)
-            case "special":
-                mask.special_tokens_experiment(classifier, texts)
-            case "attention":
-                inspection.attention(page, classifier, inspection.pick_text(classifier, texts))
-            case "words":
-                inspection.word_effects(classifier, inspection.pick_text(classifier, texts))
-            case "vectors":
-                inspection.vectors(classifier, inspection.pick_text(classifier, texts))
+        inspections = {
+            "attention": inspection.attention,
+            "words": inspection.word_effects,
+            "vectors": inspection.vectors,
+        }
+        if tab in inspections:
+            inspection.pick_text(result)
+        others = {
+            "steps": steps.show_steps,
+            "mask": mask.mask_experiment,
+            "special": mask.special_tokens_experiment,
+        }
+        (inspections | others)[tab](result)

@@ -3,15 +3,16 @@
 import streamlit as st
 
 from components.shell import shell
+from components.shell.results import result_of
 from components.tokenizers import picker
 from components.vocabulary import changes, search, surveys
-from components.widgets.display import explained
+from components.widgets.display import explained, show_notes
 from components.widgets.inputs import (
     open_tab,
 )
+from tokenprism.features.vocabulary.record import Vocabulary
+from tokenprism.features.vocabulary.result import VocabularyResult
 from tokenprism.i18n import _
-from tokenprism.records.pages import Vocabulary
-from tokenprism.vocabulary.index import index_of
 
 page = shell.enter(Vocabulary)
 shell.heading(
@@ -37,9 +38,11 @@ tabs = {
     "special": (_("Special tokens"), surveys.special_tab),
     "files": (_("Files"), surveys.files_tab),
 }
+result = result_of(VocabularyResult, {page.tokenizer: tokenizer} if tokenizer else {})
+show_notes(result.notes)
 container = open_tab(Vocabulary.tab, {tab: label for tab, (label, _draw) in tabs.items()})
 if tokenizer:
     with container, explained():
         with st.spinner(_("Reading the vocabulary…")):
-            index = index_of(tokenizer)
-        tabs[page.tab][1](page, tokenizer, index)
+            _index = result.index
+        tabs[page.tab][1](result)

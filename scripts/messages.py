@@ -24,12 +24,12 @@ def extract() -> Catalog:
     for pattern, method in (("*.py", "python"), ("*.html", "jinja2.ext:babel_extract")):
         for file in source_files(pattern):
             for _line, message, *_rest in extract_from_file(method, file, options={"silent": "false"}):
-                found.add(message, locations=[(file.relative_to(ROOT).as_posix(), 0)])
+                found.add(message)
     for file in source_files("*.toml"):
         if file.name == "catalog.toml":
             continue  # each entry carries its own translations
         for text in _fields(tomllib.loads(file.read_text(encoding="utf-8"))):
-            found.add(text, locations=[(file.relative_to(ROOT).as_posix(), 0)])
+            found.add(text)
     return found
 
 
@@ -52,7 +52,7 @@ def write(code: str, catalog: Catalog) -> None:
         # Babel takes "10% unknown" for a %-format; every message here uses braces.
         message.flags.discard("python-format")
     with po_path(code).open("wb") as file:
-        pofile.write_po(file, catalog, width=0, ignore_obsolete=True, include_lineno=False)
+        pofile.write_po(file, catalog, width=0, ignore_obsolete=True, no_location=True)
 
 
 def main() -> None:

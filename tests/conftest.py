@@ -31,11 +31,12 @@ if DATA and (DATA / "tiktoken-cache").is_dir():
 GROUPS = {
     "keeping": ("tests/browser/test_keeping.py",),
     "offline": ("tests/pages/test_offline.py",),
-    "models": ("tests/pages/", "docs/", *(f"tests/core/{name}" for name in ("model", "courses"))),
-    "catalogue": tuple(
-        f"tests/core/{name}"
-        for name in ("test_", "explaining", "vocabulary", "building", "chats", "checking", "differences")
+    "models": (
+        "tests/pages/",
+        "docs/",
+        *(f"tests/core/{name}" for name in ("model", "courses", "features/batch")),
     ),
+    "catalogue": tuple(f"tests/core/{name}" for name in ("test_", "text", "tokenizers/test_", "features")),
 }
 LONGEST_FIRST = ["keeping", "models", "catalogue", "offline", "tests/browser/", ""]
 

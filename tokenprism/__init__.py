@@ -6,16 +6,16 @@
 ['今天', '天气', '很好']
 """
 
-from tokenprism.chats.applying import chat
-from tokenprism.checking.checking import check
-from tokenprism.differences.comparing import diff
-from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
-from tokenprism.explaining.explanation import explain
-from tokenprism.loading import load
-from tokenprism.model_inputs.batching import batch
+from tokenprism.features.batch.batching import batch
+from tokenprism.features.chat.applying import chat
+from tokenprism.features.dataset.checking import check
+from tokenprism.features.explore.explanation import explain
+from tokenprism.features.vocabulary.differences.comparing import diff
 from tokenprism.models.loading import load_classifier, load_language_model
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.encoding import Encoding
+from tokenprism.tokenizers.loading import load
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 __all__ = [
     "Encoding",

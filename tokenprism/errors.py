@@ -19,7 +19,7 @@ class TokenprismError(Exception):
     def message(self, quote: Callable[[str], str] = "“{}”".format) -> str:
         """The message in the reader's language, with `quote` around text that came from outside."""
         shown = {
-            key: value if isinstance(value, int) else quote(_shorten(value))
+            key: value if isinstance(value, int) else quote(shortened(value))
             for key, value in self.values.items()
         }
         return _(self.template).format(**shown)
@@ -55,6 +55,6 @@ def library_failure(template: str, /, **values: str | int) -> Iterator[None]:
         raise TokenprismError(template, reason=str(error), **values) from error
 
 
-def _shorten(value: str) -> str:
+def shortened(value: str, longest: int = _LONGEST_VALUE) -> str:
     value = value.encode(errors="backslashreplace").decode()
-    return value if len(value) <= _LONGEST_VALUE else value[:_LONGEST_VALUE] + "…"
+    return value if len(value) <= longest else value[:longest] + "…"

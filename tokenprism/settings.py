@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-from tokenprism.names import canonical
-
 CATALOG_ONLY = "TOKENPRISM_CATALOG_ONLY"
 TOKENIZERS_DIR = "TOKENPRISM_TOKENIZERS_DIR"
 TRUST_REMOTE_CODE = "TOKENPRISM_TRUST_REMOTE_CODE"
@@ -47,8 +45,3 @@ def local_tokenizers() -> dict[str, Path]:
 def trusted() -> list[str]:
     """The repositories whose own code may run."""
     return os.environ.get(TRUST_REMOTE_CODE, "").replace(",", " ").split()
-
-
-def trusts(name: str) -> bool:
-    """Trust in a repository does not reach its other revisions: anyone can open a pull request."""
-    return any(canonical(name) == canonical(other) for other in trusted())

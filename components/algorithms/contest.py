@@ -4,22 +4,19 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from components.shell import state
-from components.shell.queues import BRIEF
-from components.shell.results import remember
 from components.shell.state import bind
 from components.widgets import charts
+from components.widgets.display import show_notes
 from components.widgets.pictures import picture_buttons
-from tokenprism.counting import Total, shortest
+from tokenprism.features.algorithms.record import Algorithms
+from tokenprism.features.algorithms.result import AlgorithmsResult
+from tokenprism.features.algorithms.view.steps import contest_table, method_names
 from tokenprism.i18n import _
-from tokenprism.records.pages import Algorithms
-from tokenprism.teaching import contest
-from tokenprism.teaching.corpus import Sample
-from tokenprism.view.training import ranking_note
-from tokenprism.view.training.steps import contest_table, method_names
+from tokenprism.tokenizers.counting import Total
+from tokenprism.view.base.prose import ranking_note
 
 
-def contest_lesson(sample: Sample) -> None:
+def contest_lesson(result: AlgorithmsResult) -> None:
     st.caption(
         _(
             "Pretrained tokenizers differ in their data too. Here all five learn from the same corpus, "
@@ -27,24 +24,16 @@ def contest_lesson(sample: Sample) -> None:
         )
     )
     with st.spinner(_("Training…")):
-        results = remember("contest", sample, lambda: contest.run(sample), BRIEF)
+        results = result.contest
     names = method_names()
     sizes = list(results)
-    size = chosen if (chosen := state.value(Algorithms.size)) in sizes else sizes[len(sizes) // 2]
+    size = result.size
     st.select_slider(_("Vocabulary size"), sizes, size, **bind(Algorithms.size, size, variant=tuple(sizes)))
 
-    best = shortest({method: entry.total for method, entry in results[size].items()})
-    st.html(contest_table(results[size], sample.unseen))
+    st.html(contest_table(results[size], result.page.sample.unseen))
     st.html(ranking_note())
     picture_buttons("methods", "[data-testid=splits]", width="stretch")
-    if not best:
-        st.info(
-            _(
-                "The unseen text has many characters that this small corpus lacks, and no method here "
-                "can spell those. Real tokenizers learn from far more, or fall back on bytes."
-            )
-        )
-
+    show_notes(result.notes)
     measures: dict[str, tuple[str, Callable[[Total], float], str]] = {
         "length": (_("Tokens in the unseen text"), lambda total: total.tokens, ",d"),
         "unknown": (_("Unknown share"), lambda total: total.unknown_share, ".0%"),

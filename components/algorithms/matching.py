@@ -4,11 +4,12 @@ import streamlit as st
 
 from components.editor import editor
 from components.shell.presenting import stage
+from components.shell.results import result_of
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.algorithms.record import Algorithms
+from tokenprism.features.algorithms.result import AlgorithmsResult
+from tokenprism.features.algorithms.view.steps import typed_view
 from tokenprism.i18n import _
-from tokenprism.records.pages import Algorithms
-from tokenprism.teaching.typed_vocabulary import split_with
-from tokenprism.view.training.steps import typed_view
 
 
 def matching_lesson() -> None:
@@ -20,8 +21,8 @@ def matching_lesson() -> None:
     )
     left, right = st.columns([3, 2])
     with left:
-        vocabulary = editor.text_box(Algorithms.vocabulary, _("Vocabulary, with spaces between its entries"))
+        editor.text_box(Algorithms.vocabulary, _("Vocabulary, with spaces between its entries"))
     with right:
-        text = editor.text_box(Algorithms.sentence, _("Text to split"))
-    stage().html(typed_view(split_with(vocabulary, text)))
+        editor.text_box(Algorithms.sentence, _("Text to split"))
+    stage().html(typed_view(result_of(AlgorithmsResult).longest_match))
     picture_buttons("longest-match", "[data-testid=splits]", width="stretch")

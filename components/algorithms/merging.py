@@ -7,8 +7,6 @@ from itertools import islice
 import streamlit as st
 
 from components.shell.presenting import folded, stage
-from components.shell.queues import BRIEF
-from components.shell.results import remember
 from components.widgets.display import say
 from components.widgets.inputs import (
     text_line,
@@ -16,17 +14,18 @@ from components.widgets.inputs import (
 )
 from components.widgets.pictures import picture_buttons
 from components.widgets.stepper import stepper
+from tokenprism.features.algorithms import runs, splitting
+from tokenprism.features.algorithms.corpus import Sample, words_of
+from tokenprism.features.algorithms.merging import Step
+from tokenprism.features.algorithms.record import Algorithms
+from tokenprism.features.algorithms.result import AlgorithmsResult
+from tokenprism.features.algorithms.splitting import Splitter
+from tokenprism.features.algorithms.view import Label, byte_label, splits_table
+from tokenprism.features.algorithms.view.steps import merge_view
 from tokenprism.i18n import _
-from tokenprism.records.pages import Algorithms
-from tokenprism.teaching import runs, splitting
-from tokenprism.teaching.corpus import Sample, count_words, words_of
-from tokenprism.teaching.merging import Step
-from tokenprism.teaching.splitting import Splitter
-from tokenprism.view.training import Label, byte_label, splits_table
-from tokenprism.view.training.steps import merge_view
 
 
-def bpe_lesson(sample: Sample) -> None:
+def bpe_lesson(result: AlgorithmsResult) -> None:
     with folded("rule", horizontal=True, vertical_alignment="center"):
         st.caption(
             _(
@@ -36,16 +35,13 @@ def bpe_lesson(sample: Sample) -> None:
         )
         about = _("Then Ġ is the space before a word.")
         on_bytes = toggle(_("Byte-level, as in GPT-2"), Algorithms.bytes, help=about)
-    words = count_words(sample.training)
-    steps = remember(
-        f"bpe-{on_bytes}", sample.training, lambda: runs.bpe_steps(words, on_bytes=on_bytes), BRIEF
-    )
+    sample, words, steps = result.page.sample, result.words, result.steps
     label: Label = byte_label if on_bytes else str
 
     def draw(at: int) -> None:
         show_step(steps, at, words, label, scored=False)
         ways = {
-            _("Merge order, as BPE does it"): splitting.with_bpe(steps[: at + 1], on_bytes=on_bytes),
+            _("Merge order, as BPE does it"): result.splitter(at),
             _("Longest match"): splitting.with_bpe(steps[: at + 1], on_bytes=on_bytes, longest_match=True),
         }
         _when_they_differ(try_words(sample, ways, label), sample, *ways.values())
@@ -53,19 +49,18 @@ def bpe_lesson(sample: Sample) -> None:
     stepper(Algorithms.bpe_step, len(steps) - 1, draw, label=_("Merges made"), start=1)
 
 
-def wordpiece_lesson(sample: Sample) -> None:
+def wordpiece_lesson(result: AlgorithmsResult) -> None:
     folded("rule").caption(
         _(
             "As BPE, but the pair with the highest count(AB) / (count(A) × count(B)) wins. `##` marks a "
             "piece that continues a word."
         )
     )
-    words = count_words(sample.training)
-    steps = remember("wordpiece", sample.training, lambda: runs.wordpiece_steps(words), BRIEF)
+    sample, words, steps = result.page.sample, result.words, result.steps
 
     def draw(at: int) -> None:
         show_step(steps, at, words, str, scored=True)
-        try_words(sample, {_("Longest match"): splitting.with_wordpiece(steps[: at + 1])}, str)
+        try_words(sample, {_("Longest match"): result.splitter(at)}, str)
 
     stepper(Algorithms.wordpiece_step, len(steps) - 1, draw, label=_("Merges made"), start=1)
 

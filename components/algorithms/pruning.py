@@ -4,28 +4,25 @@ import streamlit as st
 
 from components.algorithms.merging import try_words
 from components.shell.presenting import folded, stage
-from components.shell.queues import BRIEF
-from components.shell.results import remember
 from components.widgets import charts
 from components.widgets.pictures import picture_buttons
 from components.widgets.stepper import stepper
+from tokenprism.features.algorithms import unigram
+from tokenprism.features.algorithms.record import Algorithms
+from tokenprism.features.algorithms.result import AlgorithmsResult
+from tokenprism.features.algorithms.view import dropped_view, round_table
+from tokenprism.features.algorithms.view.steps import round_summary
 from tokenprism.i18n import _
-from tokenprism.records.pages import Algorithms
-from tokenprism.teaching import runs, splitting, unigram
-from tokenprism.teaching.corpus import Sample, count_words
-from tokenprism.view.training import dropped_view, round_table
-from tokenprism.view.training.steps import round_summary
 
 
-def unigram_lesson(sample: Sample) -> None:
+def unigram_lesson(result: AlgorithmsResult) -> None:
     folded("rule").caption(
         _(
             "Start with too many pieces. Estimate their probabilities, drop those that the corpus misses "
             "least, and repeat."
         )
     )
-    words = count_words(sample.training)
-    rounds = remember("unigram", sample.training, lambda: runs.unigram_rounds(words), BRIEF)
+    rounds = result.rounds
 
     def draw(at: int) -> None:
         now = rounds[at]
@@ -45,7 +42,7 @@ def unigram_lesson(sample: Sample) -> None:
             if now.dropped:
                 st.caption(_("Dropped next"))
                 st.html(dropped_view(now))
-        try_words(sample, {_("Likeliest split"): splitting.with_unigram(now)}, str)
+        try_words(result.page.sample, {_("Likeliest split"): result.splitter(at)}, str)
 
     stepper(Algorithms.unigram_step, len(rounds) - 1, draw, label=_("Rounds made"))
 

@@ -7,28 +7,27 @@ from components.shell.presenting import folded
 from components.widgets.inputs import (
     segments,
 )
+from tokenprism.features.algorithms.corpus import MOST_CHARACTERS
+from tokenprism.features.algorithms.record import Algorithms
 from tokenprism.i18n import _, language
-from tokenprism.records.pages import Algorithms
-from tokenprism.teaching import corpus
-from tokenprism.teaching.corpus import MOST_CHARACTERS, Sample
 from tokenprism.view.tokens import plain_text
 
 
-def pick_sample(page: Algorithms) -> Sample:
+def pick_sample(page: Algorithms) -> None:
     # One Chinese corpus is offered: the one that is open, or else the one in the reader's script.
     chinese = next(code for code in (page.corpus, language.get(), "zh-Hans") if code.startswith("zh-"))
     names = {"classroom": _("Nine words"), "en": _("English"), chinese: _("Chinese"), "own": _("Your own")}
     with folded("corpus", horizontal=True, vertical_alignment="center"):
         name = segments(_("Corpus"), names, Algorithms.corpus, label_visibility="collapsed")
         if name != "own":
-            sample = corpus.sample(name)
+            sample = page.sample
             if name == "classroom":
                 st.caption(sample.training)
             else:
                 with st.popover(_("Read the corpus")):
                     st.caption(_("Thirty model-written sentences. Ten more are held back as unseen text."))
                     st.html(plain_text(sample.training))
-            return sample
+            return
         st.caption(
             _("Up to {limit:,} characters. For a larger corpus, use the Build page.").format(
                 limit=MOST_CHARACTERS
@@ -37,6 +36,6 @@ def pick_sample(page: Algorithms) -> Sample:
         st.page_link("pages/build.py", label=_("Build"), icon=":material/arrow_forward:")
     left, right = folded("texts").columns([3, 2])
     with left:
-        training = editor.text_box(Algorithms.text, _("Text to learn from"))
+        editor.text_box(Algorithms.text, _("Text to learn from"))
     with right:
-        return Sample(training, editor.text_box(Algorithms.unseen, _("Unseen text to split")))
+        editor.text_box(Algorithms.unseen, _("Unseen text to split"))

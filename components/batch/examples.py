@@ -4,8 +4,8 @@ import streamlit as st
 
 from components.shell import state
 from components.widgets.examples import example_row
+from tokenprism.features.batch.record import EXAMPLES, Batch, example_changes
 from tokenprism.i18n import _, language
-from tokenprism.records.batch import EXAMPLES, Batch, example_changes
 
 
 def pick_example(page: Batch) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from components.widgets.inputs import number, segments, select, toggle
+from tokenprism.features.batch.record import Batch
 from tokenprism.i18n import _
-from tokenprism.records.pages import Batch
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 def pick_options(page: Batch) -> Any:

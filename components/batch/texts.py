@@ -1,27 +1,14 @@
 """Batch's texts: typed, or from a file."""
 
-from dataclasses import dataclass
-from itertools import islice
-
 import streamlit as st
 
 from components.editor import editor
-from components.shell import state
 from components.shell.state import bind
 from components.widgets import file_tables
 from components.widgets.chat_files import point_to_dataset
 from components.widgets.inputs import number, segments, select
-from tokenprism.errors import TokenprismError
-from tokenprism.files.table import empty
-from tokenprism.i18n import N_, _
-from tokenprism.records.pages import Batch
-from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
-
-
-@dataclass(frozen=True)
-class Texts:
-    first: list[str]
-    second: list[str] | None
+from tokenprism.features.batch.record import Batch
+from tokenprism.i18n import _
 
 
 def pick_source() -> None:
@@ -29,7 +16,8 @@ def pick_source() -> None:
     segments(_("Input"), names, Batch.input)
 
 
-def read_texts(page: Batch) -> Texts | None:
+def edit_texts(page: Batch) -> bool:
+    """False while there is no file to read."""
     if page.input == "file":
         return _from_file()
     if page.input == "texts":
@@ -40,12 +28,12 @@ def read_texts(page: Batch) -> Texts | None:
             editor.text_box(Batch.text, _("First texts, one on each line"))
         with right:
             editor.text_box(Batch.pairs, _("Their second texts, line for line"))
-    return Texts(*state.read(Batch).texts())
+    return True
 
 
-def _from_file() -> Texts | None:
+def _from_file() -> bool:
     if (picked := file_tables.pick_table(Batch.file)) is None:
-        return None
+        return False
     file, table = picked
     with st.container(horizontal=True):
         column, start = file_tables.pick_column(file, table), file.upload.first_row
@@ -55,17 +43,7 @@ def _from_file() -> Texts | None:
             names = {"": _("None")} | {name: name for name in others}
             partner = select(_("Second texts"), names, file.option("second_column"))
         st.number_input(_("From row"), min_value=1, value=start, **bind(file.option("first_row"), start))
-        size = number(_("Batch size"), Batch.size)
+        number(_("Batch size"), Batch.size)
     file_tables.preview(table, [column, partner] if partner else [column], rows=2)
     point_to_dataset(file, table)
-    first, second = table.columns.index(column), table.columns.index(partner or column)
-    rows = list(islice((cells for row, cells in table.rows() if row >= start and cells[first].strip()), size))
-    if not rows and start > 1:
-        template = N_("{name} has no text from row {row:,} on. Start from an earlier row.")
-        raise TokenprismError(template, name=table.name, row=start)
-    if not rows:
-        raise empty(table.name)
-    texts = Texts([cells[first] for cells in rows], [cells[second] for cells in rows] if partner else None)
-    if (length := sum(map(len, texts.first + (texts.second or [])))) > 2 * MAX_CHARACTERS:
-        raise TokenprismError(TOO_LONG, length=length, limit=2 * MAX_CHARACTERS)
-    return texts
+    return True

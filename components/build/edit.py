@@ -5,27 +5,29 @@ import streamlit as st
 from components.build import results
 from components.editor import editor
 from components.shell import state
-from components.shell.queues import BRIEF
-from components.shell.results import remember
+from components.shell.results import remember, result_of
 from components.shell.state import Input
-from components.tokenizers import picker, user_tokenizers
+from components.tokenizers import user_tokenizers
 from components.widgets.batch_grid import show_grid
-from components.widgets.display import say, show_split
+from components.widgets.display import say, show_notes, show_split
 from components.widgets.inputs import (
     select,
     text_line,
     toggle,
 )
-from tokenprism import catalog
-from tokenprism.backends.sentencepiece import SentencePieceTokenizer
-from tokenprism.building import converting, editing
+from tokenprism.features.batch.batching import batch
+from tokenprism.features.build import converting, editing
+from tokenprism.features.build.record import Build
+from tokenprism.features.build.result import BuildResult
 from tokenprism.i18n import _
-from tokenprism.lines import lines_of
-from tokenprism.model_inputs.batching import batch
-from tokenprism.records.pages import Build
-from tokenprism.sources import hub
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.text.lines import lines_of
+from tokenprism.tokenizers import catalog
+from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
+from tokenprism.tokenizers.labels import label
+from tokenprism.tokenizers.sources import hub
+from tokenprism.tokenizers.tokenizer import Tokenizer
 from tokenprism.view.tokens import token_box, token_views
+from tokenprism.work.queue import A_MOMENT
 
 _MOST_SAMPLES = 2_000
 _MOST_DRAWN = 120
@@ -33,44 +35,37 @@ _MOST_DRAWN = 120
 
 def extend_tab(page: Build, tokenizer: Tokenizer) -> None:
     with st.spinner(_("Reading the vocabulary…")):
-        fast = remember("fast", tokenizer, lambda: converting.as_fast(tokenizer), BRIEF)
+        fast = result_of(BuildResult, {page.tokenizer: tokenizer}).base
     left, right = st.columns([2, 3], gap="large")
     with left:
-        listed = editor.text_box(Build.tokens, _("New tokens, one on each line"))
+        editor.text_box(Build.tokens, _("New tokens, one on each line"))
         first, last = page.series
         with st.container(horizontal=True):
             text_line(_("A series, from"), _series_end(0, first), placeholder="<loc_0>")
             text_line(_("to"), _series_end(1, last), placeholder="<loc_99>")
-        special = toggle(
-            _("Make them special tokens"), Build.special, help=_("Decoding can then leave them out.")
-        )
+        toggle(_("Make them special tokens"), Build.special, help=_("Decoding can then leave them out."))
         about = _("`$A` is the text and `$B` the second of a pair. `:1` after an item sets its token type.")
-        single = text_line(
+        text_line(
             _("Template for one text"), Build.template, editing.template_of(fast, pair=False), help=about
         )
-        pair = text_line(
+        text_line(
             _("Template for a pair"), Build.pair_template, editing.template_of(fast, pair=True), help=about
         )
     with right:
         text = editor.text_box(Build.sample, _("Try it"))
-        tokens = [line.strip() for line in lines_of(listed, editing.MOST_ADDED)]
-        tokens += editing.series(first.strip(), last.strip()) if first.strip() or last.strip() else []
+        result = result_of(BuildResult, {page.tokenizer: tokenizer})
         with st.spinner(_("Reading the vocabulary…")):
-            after = remember(
-                "extended",
-                (fast, tokens, special, single, pair),
-                lambda: editing.extend(fast, fast.name, tokens, special=special, single=single, pair=pair),
-                BRIEF,
-            )
+            after = result.extended
+        show_notes(result.notes)
         for title, each in ((_("Before: {size:,} entries"), fast), (_("After: {size:,} entries"), after)):
             say(title, size=each.vocab_size)
             show_split(each.encode(text))
         st.caption(_("The same text as a pair"))
-        show_grid(batch(after, [text[:200]], [text[:200]]), after, ["token_type_ids"])
+        show_grid(batch(after, [text[:200]], [text[:200]]), ["token_type_ids"])
         st.caption(
             _("A model needs a new row in its embedding table for each new token, and training to fill it.")
         )
-        inputs = (tokenizer.name, tokens, special, single, pair)
+        inputs = (tokenizer.name, result.edits)
         if st.button(_("Keep this tokenizer"), type="primary", key="keep-extended"):
             name = user_tokenizers.new_name(f"{fast.name}-edited")
             # Not chosen, so that "before" stays what it was.
@@ -113,11 +108,11 @@ def convert_tab(page: Build) -> None:
         st.rerun()
     if not models:
         return
-    labels = {name: picker.label(name) for name in models}
+    labels = {name: label(name) for name in models}
     name = select(_("Model"), labels, Build.model, models[-1], width=360)
     native = user_tokenizers.held()[name]
     with st.spinner(_("Reading the vocabulary…")):
-        fast = remember("fast", native, lambda: converting.as_fast(native), BRIEF)
+        fast = remember("fast", native, lambda: converting.as_fast(native), A_MOMENT)
     samples = editor.text_box(
         Build.samples,
         _("Texts to compare the two on, one on each line"),

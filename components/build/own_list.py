@@ -5,8 +5,9 @@ import streamlit as st
 from components.shell.markdown import literal
 from components.tokenizers import picker, user_tokenizers
 from components.widgets.display import message_of
-from tokenprism import tab_memory
 from tokenprism.i18n import _
+from tokenprism.serving import tab_memory
+from tokenprism.tokenizers import labels
 
 
 def show_own() -> bool:
@@ -26,7 +27,7 @@ def show_own() -> bool:
         question = _(
             "With {name} you have {count}, and you can keep {most}. Which one is to go? Remove it with its ✕."
         )
-        newest = literal(picker.label(list(held)[-1]))
+        newest = literal(labels.label(list(held)[-1]))
         st.warning(question.format(name=newest, count=len(held), most=user_tokenizers.MOST))
     return len(held) <= user_tokenizers.MOST
 
@@ -37,7 +38,7 @@ def open_in_explore(name: str) -> None:
 
 
 def _entry(name: str) -> None:
-    label = literal(picker.label(name))
+    label = literal(labels.label(name))
     with st.container(horizontal=True, gap="xxsmall", width="content", vertical_alignment="center"):
         if st.button(label, type="tertiary", help=_("Open in Explore"), key=f"open-{name}"):
             open_in_explore(name)

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from components.shell.queues import BRIEF
 from components.shell.results import own, remember
 from components.widgets import charts
 from components.widgets.display import show_table
-from tokenprism import parallel_corpus
-from tokenprism.building.race import race
+from tokenprism.features.build.race import race
 from tokenprism.i18n import _
-from tokenprism.readable import escaped
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.text.corpus import built_in
+from tokenprism.text.escaping import escaped
+from tokenprism.tokenizers.tokenizer import Tokenizer
+from tokenprism.work.queue import A_MOMENT
 
 _SAMPLE = "Unbelievably fast."
 
@@ -28,8 +28,8 @@ def race_tab(tokenizer: Tokenizer) -> None:
         return
     # A class that presses together gets one timing, which the others' timings would only disturb.
     with st.spinner(_("Timing…")):
-        sentences = parallel_corpus.built_in()["en"]
-        result = remember("race", (tokenizer, len(presses)), lambda: race(tokenizer, sentences), BRIEF)
+        sentences = built_in()["en"]
+        result = remember("race", (tokenizer, len(presses)), lambda: race(tokenizer, sentences), A_MOMENT)
     slow = {
         "python": _("Python: transformers' BertTokenizerLegacy"),
         "sentencepiece": _("SentencePiece, a sentence at a time"),

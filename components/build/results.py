@@ -7,15 +7,18 @@ import streamlit as st
 from components.build.own_list import open_in_explore
 from components.editor import editor
 from components.shell import state
-from components.tokenizers import loader, picker, user_tokenizers
+from components.tokenizers import picker, user_tokenizers
 from components.tokenizers.downloads import download_buttons
-from components.widgets.display import say, show_split
+from components.widgets.display import say, show_notes, show_split
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.build.record import Build
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.vocabulary.record import Vocabulary
 from tokenprism.i18n import _, joined
 from tokenprism.records.fields import Field
-from tokenprism.records.pages import Build, Explore, Vocabulary
-from tokenprism.records.sharing import checksum
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.serving.sharing import checksum
+from tokenprism.tokenizers.labels import label
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 def show_result(name: str, *, trial: bool = True) -> Tokenizer | None:
@@ -29,11 +32,11 @@ def show_result(name: str, *, trial: bool = True) -> Tokenizer | None:
         where = _("The other pages now use it.") if is_chosen else _("You can pick it on every page.")
         say(
             joined([ready, where]),
-            name=picker.label(tokenizer.name),
+            name=label(tokenizer.name),
             algorithm=_(tokenizer.algorithm),
             size=tokenizer.vocab_size,
         )
-        loader.show_notes([tokenizer])
+        show_notes(tokenizer.notes)
         if trial:
             show_trial(tokenizer)
         with st.container(horizontal=True, gap="xsmall"):

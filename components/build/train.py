@@ -1,6 +1,5 @@
 """Train a tokenizer on a corpus."""
 
-from collections.abc import Iterable
 from concurrent.futures import wait
 
 import streamlit as st
@@ -8,22 +7,23 @@ import streamlit as st
 from components.build import results
 from components.shell import server_memory, state
 from components.shell.queues import place_in_queue
-from components.shell.results import SHARED, remember
+from components.shell.results import SHARED, result_of
 from components.tokenizers import user_tokenizers
 from components.widgets import file_tables
 from components.widgets.display import say, show_error
 from components.widgets.inputs import number, segments, select, toggle
-from tokenprism import parallel_corpus
-from tokenprism.building import training
-from tokenprism.building.runs import Run
-from tokenprism.building.training import Algorithm, Recipe
-from tokenprism.building.training_process import MemoryLimitError
 from tokenprism.errors import TokenprismError
+from tokenprism.features.build import training
+from tokenprism.features.build.record import Build
+from tokenprism.features.build.result import BuildResult
+from tokenprism.features.build.runs import Run
+from tokenprism.features.build.training import Algorithm
+from tokenprism.features.build.training_process import MemoryLimitError
+from tokenprism.features.result import Resources
 from tokenprism.i18n import N_, _
-from tokenprism.records.pages import Build, Visitor
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.serving.visitor import Visitor
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
-_TWO_LANGUAGES = ("en", "zh-Hans")
 _RUN, _INPUTS = "training", "training-inputs"
 _BYTES_AN_ENTRY = 100
 """Of a model's file, which waits for its visitor."""
@@ -100,7 +100,7 @@ def _inputs(page: Build) -> object:
 def _start(texts: list[str], every: int = 1) -> None:
     if state.value(Visitor.training) is None:
         page = state.read(Build)
-        recipe = Recipe(page.algorithm, page.vocab_size, page.lowercase, page.byte_fallback)
+        recipe = page.recipe
         run = Run(texts, recipe, every, None if page.corpus == "file" else SHARED)
         server_memory.put(_RUN, run, _BYTES_AN_ENTRY * recipe.size)
         server_memory.put(_INPUTS, _inputs(page), 0)
@@ -125,7 +125,7 @@ def _show_notes(run: Run, tokenizer: Tokenizer) -> None:
 
 
 def _show_example() -> None:
-    example = SHARED.get("training-example", (), _example, may_keep=True)
+    example = SHARED.get("training-example", (), BuildResult(Build({}), Resources()).train, may_keep=True)
     with st.container(border=True):
         message = _(
             "**An example:** byte-level BPE with {size:,} entries, trained on the English and Chinese "
@@ -134,16 +134,6 @@ def _show_example() -> None:
         )
         say(message, size=example.vocab_size)
         results.show_trial(example)
-
-
-def _example() -> Tokenizer:
-    return training.train(
-        "example", lambda: _built_in(_TWO_LANGUAGES), Algorithm.BPE, Build.vocab_size.default
-    )
-
-
-def _built_in(codes: Iterable[str]) -> list[str]:
-    return [sentence for code in codes for sentence in parallel_corpus.built_in()[code]]
 
 
 def _await(run: Run) -> None:
@@ -172,14 +162,8 @@ def _corpus() -> list[str]:
     source = segments(_("Corpus"), names, Build.corpus)
     if source != "file":
         st.caption(_("Forty sentences of news, daily life and science, model-written and model-translated."))
-        return _built_in(_TWO_LANGUAGES if source == "en-zh" else parallel_corpus.BUILT_IN)
-    if (picked := file_tables.pick_table(Build.corpus_file)) is None:
+    elif picked := file_tables.pick_table(Build.corpus_file):
+        file_tables.preview(picked[1], [file_tables.pick_column(*picked)], rows=2)
+    else:
         return []
-    file, table = picked
-    column = file_tables.pick_column(file, table)
-    file_tables.preview(table, [column], rows=2)
-    return remember(
-        "training-texts",
-        (table, column),
-        lambda: [text for _row, text in file_tables.column_texts(table, column)],
-    )
+    return result_of(BuildResult).corpus

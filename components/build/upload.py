@@ -9,11 +9,11 @@ from components.widgets import uploads
 from components.widgets.inputs import (
     select,
 )
-from tokenprism.backends.split_patterns import PATTERNS
-from tokenprism.building.uploading import belong_together
+from tokenprism.features.build.record import Build
+from tokenprism.features.build.uploading import belong_together
 from tokenprism.i18n import _
-from tokenprism.records.pages import Build
-from tokenprism.sources.bundle import open_files
+from tokenprism.tokenizers.backends.split_patterns import PATTERNS
+from tokenprism.tokenizers.sources.bundle import open_files
 
 _DETECT = "detect"
 

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from components.shell import state
-from tokenprism.chats.result import Chat
+from tokenprism.features.chat.chat_tokens import Chat
+from tokenprism.features.predict.record import Predict
 from tokenprism.i18n import _
 from tokenprism.models.loading import model_behind
-from tokenprism.records.predict import Predict
 
 
 def predict_button(chat: Chat) -> None:

@@ -6,10 +6,10 @@ from components.shell import state
 from components.widgets.display import explained, show_error
 from components.widgets.file_tables import take_text
 from components.widgets.uploads import pick_files
-from tokenprism.chats.reading import read_request, request_text
 from tokenprism.errors import TokenprismError
+from tokenprism.features.chat.reading import read_request, request_text
+from tokenprism.features.chat.record import Chat
 from tokenprism.i18n import _
-from tokenprism.records.chat import Chat
 
 _FORM = '{"messages": [{"role": "user", "content": "…"}], "tools": […]}'
 

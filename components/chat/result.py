@@ -5,38 +5,33 @@ import streamlit as st
 from components.chat import settings
 from components.chat.predicting import predict_button
 from components.shell.presenting import stage
-from components.shell.results import remember
 from components.tokenizers import picker
 from components.widgets.copying import copy_button
-from components.widgets.display import explained, show_code, show_error
+from components.widgets.display import explained, show_code, show_error, show_notes
 from components.widgets.inputs import open_tab, pick_page, toggle
 from components.widgets.pictures import picture_buttons
-from tokenprism.catalog import CATALOG
-from tokenprism.chats.applying import measure
-from tokenprism.chats.estimate import Estimate
-from tokenprism.chats.result import IGNORED, Chat
-from tokenprism.chats.snippet import chat_code
-from tokenprism.chats.templates import NoTemplateError
+from tokenprism.features.chat import record as records
+from tokenprism.features.chat.chat_tokens import Chat
+from tokenprism.features.chat.estimate import Estimate
+from tokenprism.features.chat.result import ChatResult
+from tokenprism.features.chat.snippet import chat_code
+from tokenprism.features.chat.templates import NoTemplateError
+from tokenprism.features.chat.view import breakdown_view, chat_view, estimate_view, turns_table
 from tokenprism.i18n import _
-from tokenprism.model_inputs.auto_tokenizer import auto_disagreement
-from tokenprism.records import chat as records
 from tokenprism.records.fields import Field
-from tokenprism.tokenizer import Tokenizer
-from tokenprism.view.chat import breakdown_view, chat_view, estimate_view, notes_view, turns_table
-from tokenprism.view.diff import disagreement_view
+from tokenprism.tokenizers.model_settings import IGNORED
 from tokenprism.view.tokens import WINDOW, plain_text
 
-_MOST_OFFERED = 3
 
-
-def show_chat(page: records.Chat, tokenizer: Tokenizer) -> None:
-    result = None
+def show_chat(whole: ChatResult) -> None:
+    page, tokenizer, result = whole.page, whole.tokenizer, None
     # One container whatever happens, so that the template's editor keeps its place while it is mended.
     with st.container(), explained():
         settings.offer_own_template(page, tokenizer)
-        result = _measure(page, tokenizer)
+        result = _laid_out(whole)
         if result:
             _show(page, result)
+            show_notes(whole.notes)
     tabs = {
         "turns": _("Turn by turn"),
         "text": _("As text"),
@@ -59,16 +54,15 @@ def show_chat(page: records.Chat, tokenizer: Tokenizer) -> None:
                 )
 
 
-def _measure(page: records.Chat, tokenizer: Tokenizer) -> Chat | Estimate | None:
-    if not page.messages:
+def _laid_out(result: ChatResult) -> Chat | Estimate | None:
+    if not result.page.messages:
         st.info(_("No turns, so no tokens. Add a turn, or paste a request."))
         return None
-    request = page.request()
     try:
-        return remember("chat", (tokenizer, request), lambda: measure(tokenizer, request))
+        return result.laid_out
     except NoTemplateError as error:
         show_error(error)
-        picker.offer([name for name, entry in CATALOG.items() if entry.chat][:_MOST_OFFERED])
+        picker.offer_chat_models()
         return None
 
 
@@ -81,12 +75,6 @@ def _show(page: records.Chat, result: Chat | Estimate) -> None:
             show_tokens(result, records.Chat.page, labels=page.labels)
             _pick_labels(result)
             predict_button(result)
-    if notes := notes_view(result.notes, page.left_out.splitlines()):
-        st.html(notes)
-    if isinstance(result, Chat):
-        found = remember("auto", result, lambda: auto_disagreement(result.encoding.tokenizer, [result.text]))
-        if found:
-            st.html(disagreement_view(found))
 
 
 def _pick_labels(chat: Chat) -> None:

@@ -15,14 +15,14 @@ from components.widgets.display import explained
 from components.widgets.file_tables import take_text
 from components.widgets.inputs import select, text_line, toggle
 from components.widgets.uploads import pick_files
-from tokenprism.chats.messages import Request, as_json
-from tokenprism.chats.templates import NoTemplateError, template_of
-from tokenprism.chats.variables import Variable, variables_of
 from tokenprism.errors import TokenprismError
+from tokenprism.features.chat.messages import Request, as_json
+from tokenprism.features.chat.record import Chat
+from tokenprism.features.chat.templates import NoTemplateError, template_of
+from tokenprism.features.chat.variables import Variable, variables_of
 from tokenprism.files.text import exact_text
 from tokenprism.i18n import _
-from tokenprism.records.chat import Chat
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 def edit_tools(page: Chat) -> None:

@@ -7,11 +7,11 @@ from components.shell import state
 from components.shell.markdown import literal
 from components.shell.state import Input
 from components.widgets.inputs import pick_page, select
-from tokenprism.chats.messages import MOST_TURNS, Message
+from tokenprism.features.chat.messages import MOST_TURNS, Message
+from tokenprism.features.chat.record import Chat
+from tokenprism.features.chat.view import role_names
 from tokenprism.i18n import _
-from tokenprism.records.chat import Chat
-from tokenprism.records.choices import turn_key
-from tokenprism.view.chat import role_names
+from tokenprism.serving.choices import turn_key
 
 _TURNS_A_PAGE = 8
 _MOST_KEYS_NAMED = 5

@@ -5,25 +5,26 @@ from functools import partial
 
 import streamlit as st
 
-from components.compare.totals import show_table, total_bars
-from components.shell.results import remember
+from components.compare.totals import total_bars
+from components.shell.results import result_of
 from components.tokenizers import picker
 from components.tokenizers.loader import Failures
-from components.tokenizers.measuring import measure_all
+from components.tokenizers.measuring import counting
 from components.widgets import charts, file_tables
 from components.widgets.chat_files import point_to_dataset
-from components.widgets.display import show_error
+from components.widgets.display import explained, show_notes
 from components.widgets.inputs import (
     number,
 )
-from tokenprism.counting import Lengths, histogram
-from tokenprism.errors import TokenprismError
-from tokenprism.exports import counts_csv
-from tokenprism.files.table import empty
+from tokenprism.features.compare.counts_csv import counts_csv
+from tokenprism.features.compare.record import Compare
+from tokenprism.features.compare.result import CompareResult
+from tokenprism.features.compare.view import totals_table
 from tokenprism.i18n import _
-from tokenprism.records.pages import Compare
-from tokenprism.tokenizer import Tokenizer
-from tokenprism.view.render import percent
+from tokenprism.text.amounts import percent
+from tokenprism.tokenizers.counting import Lengths, histogram
+from tokenprism.tokenizers.labels import label
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 def count_file(tokenizers: Mapping[str, Tokenizer], failures: Failures) -> None:
@@ -34,20 +35,14 @@ def count_file(tokenizers: Mapping[str, Tokenizer], failures: Failures) -> None:
         )
         return
     file, table = picked
-    try:
-        column = file_tables.pick_column(file, table)
-        file_tables.preview(table, [column])
+    with explained():
+        file_tables.preview(table, [file_tables.pick_column(file, table)])
         point_to_dataset(file, table)
-        rows = remember("many-texts-rows", (table, column), lambda: file_tables.column_texts(table, column))
-        if not rows:
-            raise empty(table.name)
-        lengths = measure_all(
-            "many-texts-lengths", (table, column), tokenizers, {"": [text for _row, text in rows]}
-        )
-    except TokenprismError as error:
-        show_error(error)
-    else:
-        _show({name: by_group[""] for name, by_group in lengths.items()}, rows, failures)
+        result = result_of(CompareResult, tokenizers)
+        with counting() as progress:
+            lengths = result.lengths(progress)
+        show_notes(result.notes)
+        _show(lengths, result.rows, failures)
 
 
 def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Failures) -> None:
@@ -79,7 +74,7 @@ def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Fa
         ]
         for each in lengths.values()
     ]
-    show_table(totals, columns, cells, failures)
+    st.html(totals_table(totals, columns, cells, picker.failure_rows(failures)))
     if lengths:
         left, right = st.columns([2, 3], gap="medium")
         with left:
@@ -93,7 +88,7 @@ def _histogram(lengths: dict[str, Lengths], limit: int) -> None:
     edges, heights = histogram(list(lengths.values()))
     st.caption(_("Rows by length, special tokens included. The last bin also holds all longer rows."))
     series = [
-        (picker.label(name) + " ⚠" * each.total.loses_text, [*rows, 0])
+        (f"{label(name)} ⚠" if each.total.loses_text else label(name), [*rows, 0])
         for (name, each), rows in zip(lengths.items(), heights, strict=True)
     ]
     charts.lines(

@@ -6,7 +6,6 @@ import streamlit as st
 
 from components.shell import state
 from components.shell.presenting import folded
-from components.shell.results import remember
 from components.tokenizers import picker
 from components.tokenizers.loader import Failures
 from components.widgets import charts
@@ -15,33 +14,21 @@ from components.widgets.inputs import (
     select,
 )
 from components.widgets.pictures import picture_buttons
-from tokenprism import comparison
-from tokenprism.counting import Total
-from tokenprism.encoding import Encoding
+from tokenprism.features.compare import comparison
+from tokenprism.features.compare.record import Compare
+from tokenprism.features.compare.result import CompareResult
+from tokenprism.features.compare.view.scores import measure_names, scores_table
 from tokenprism.i18n import _
-from tokenprism.records.pages import Compare
-from tokenprism.view.comparison import totals_table
-from tokenprism.view.render import figure, percent
+from tokenprism.text.amounts import percent
+from tokenprism.tokenizers.counting import Total
+from tokenprism.tokenizers.labels import label
+from tokenprism.view.render import figure
 
 
-def show_totals(encodings: Mapping[str, Encoding], failures: Failures) -> None:
-    names = list(encodings)
-    scores, agreement = remember(
-        "scores",
-        [(name, encoding.text) for name, encoding in encodings.items()],
-        lambda: (
-            list(map(comparison.score, encodings.values())),
-            comparison.agreement([*encodings.values()]),
-        ),
-    )
-    totals = {name: comparison.total(encoding) for name, encoding in encodings.items()}
-    measures = {
-        "tokens": _("Tokens"),
-        "characters_per_token": _("Characters per token"),
-        "bytes_per_token": _("Bytes per token"),
-        "split_characters": _("Split characters"),
-    }
-    table = st.container()
+def show_totals(result: CompareResult, failures: Failures) -> None:
+    with st.container():
+        st.html(scores_table(result, picker.failure_rows(failures)))
+        picture_buttons("scores", "[data-testid=scores]", width="stretch")
     about, picker_column = folded("reference").columns([3, 1], gap="large")
     about.caption(
         _(
@@ -52,50 +39,26 @@ def show_totals(encodings: Mapping[str, Encoding], failures: Failures) -> None:
         )
     )
     with picker_column:
-        labels = {name: picker.label(name) for name in names}
-        reference = select(_("Compare the cuts with"), labels, Compare.reference)
+        select(
+            _("Compare the cuts with"), {name: label(name) for name in result.encodings}, Compare.reference
+        )
     asked_for = state.value(Compare.measure) != Compare.measure.default
     chart = st.expander(_("Chart"), expanded=asked_for, key="chart-fold", on_change="rerun")
     if chart.open:
         with chart:
-            measure = segments(_("Chart"), measures, Compare.measure, wrap=True, label_visibility="collapsed")
-            total_bars(totals, [getattr(score, measure) for score in scores])
-    columns = [
-        *list(measures.values())[1:],
-        *(_("Dropped characters"), _("Round trip"), _("Vocabulary")),
-        _("Cuts shared with {name}").format(name=labels[reference]),
-    ]
-    cells = [
-        [
-            figure(score.characters_per_token, "{:.2f}".format),
-            figure(score.bytes_per_token, "{:.2f}".format),
-            figure(score.split_characters),
-            figure(score.dropped_characters),
-            _("yes") if score.round_trip else _("no"),
-            f"{score.vocab_size:,}" if score.vocab_size else _("open"),
-            figure(shares[names.index(reference)], percent),
-        ]
-        for score, shares in zip(scores, agreement, strict=True)
-    ]
-    with table:
-        show_table(totals, columns, cells, failures)
-        picture_buttons("scores", "[data-testid=scores]", width="stretch")
+            measure = segments(
+                _("Chart"), measure_names(), Compare.measure, wrap=True, label_visibility="collapsed"
+            )
+            totals = {name: comparison.total(encoding) for name, encoding in result.encodings.items()}
+            total_bars(totals, [getattr(score, measure) for score in result.scores])
 
 
 def total_bars(totals: Mapping[str, Total], values: Sequence[float | None]) -> None:
     """A bar for each tokenizer, with any unknown share beside it."""
-    notes = [
-        figure(value, lambda number: f"{round(number, 2):,}")
-        + f" · {'⚠ ' * total.loses_text}{percent(total.unknown_share)} {_('unknown')}" * bool(total.unknown)
-        for value, total in zip(values, totals.values(), strict=True)
-    ]
+    notes = [figure(value, lambda number: f"{round(number, 2):,}") for value in values]
+    for at, total in enumerate(totals.values()):
+        if total.unknown:
+            notes[at] += f" · {'⚠ ' if total.loses_text else ''}{percent(total.unknown_share)} {_('unknown')}"
     flagged = [total.loses_text for total in totals.values()]
-    labels, lengths = list(map(picker.label, totals)), [value or 0 for value in values]
+    labels, lengths = list(map(label, totals)), [value or 0 for value in values]
     charts.bars(labels, lengths, notes, flagged, key="bars", alt=_("A bar for each tokenizer"))
-
-
-def show_table(
-    totals: Mapping[str, Total], columns: Sequence[str], cells: Sequence[Sequence[str]], failures: Failures
-) -> None:
-    labels = {name: picker.label(name) for name in totals}
-    st.html(totals_table(totals, labels, columns, cells, picker.failure_rows(failures)))

@@ -1,22 +1,22 @@
 """Take a training set, say how it was read, and let that be corrected."""
 
-import io
 from functools import partial
 
 import streamlit as st
 
 from components.shell import state
 from components.shell.markdown import literal
-from components.shell.results import own, remember
+from components.shell.results import result_of
 from components.shell.state import Input, bind
 from components.widgets import file_tables, uploads
 from components.widgets.display import explained, message_of
 from components.widgets.inputs import select
 from components.widgets.uploads import File
-from tokenprism.checking.shapes import COLUMNS, NAMES, Kind, Shape, UnknownShapeError
-from tokenprism.checking.sources import Source, of_stream
+from tokenprism.features.dataset.record import Dataset
+from tokenprism.features.dataset.result import DatasetResult
+from tokenprism.features.dataset.shapes import COLUMNS, NAMES, Kind, Shape, UnknownShapeError
+from tokenprism.features.dataset.sources import Source
 from tokenprism.i18n import _, joined
-from tokenprism.records.dataset import Dataset
 
 _CAPTION_WIDTH = 640
 """Wide enough that on a phone it takes a line of its own, above the buttons."""
@@ -27,8 +27,8 @@ def pick_files() -> list[File]:
     return uploads.pick_files(Dataset.files, label, joins=lambda earlier, new: True)
 
 
-def read(page: Dataset, files: list[File]) -> list[Source]:
-    """The sources, or none once the reason is on screen."""
+def read(page: Dataset, files: list[File]) -> bool:
+    """False once the reason why there are no rows is on screen."""
     bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     said = bar.container(width=_CAPTION_WIDTH)
     bar.space("stretch")
@@ -61,30 +61,25 @@ def read(page: Dataset, files: list[File]) -> list[Source]:
         label = _("A chat template, in place of the tokenizer's own")
         st.text_area(label, page.template, **bind(Dataset.template, page.template))
     said.caption(joined(_how_read(page, sources)))
-    return sources
+    return bool(sources)
 
 
 def _open(page: Dataset, files: list[File]) -> list[Source]:
-    told = (page.shape, page.columns)
-    if not page.files:
-        return remember("dataset-rows", (page.rows, told), lambda: [page.typed_source()])
-    sources: dict[str, Source] = own("dataset-rows", (page.files, told), dict)
-    for file in (file for file in files if file.upload.id not in sources):
+    result, opened = result_of(DatasetResult), []
+    for file in files:
         with file_tables.asking_encoding(file):
-            opened = partial(io.BytesIO, file.data)  # the worker is sent the bytes, and not the whole `File`
-            sources[file.upload.id] = of_stream(opened, file.name, file.reading, *told)
-    return list(sources.values()) if len(sources) == len(files) else []
+            opened.append(result.source(file.upload))
+    return result.sources if len(opened) == len(page.files) else []
 
 
 def _how_read(page: Dataset, sources: list[Source]) -> list[str]:
-    sentences = [_("A model-written example, with a few faults to find.")] * page.is_example
+    sentences = [_("A model-written example, with a few faults to find.")] if page.is_example else []
     for shape in dict.fromkeys(source.shape for source in sources):
         columns = " + ".join(map(literal, shape.columns))
         sentences.append(
             _("Read as {shape}, from {columns}.").format(shape=_(NAMES[shape.kind]), columns=columns)
         )
-    sentences += dict.fromkeys(message_of(note) for source in sources for note in source.guesses)
-    return sentences + [_("Your template is in use, and not the tokenizer's own.")] * bool(page.chat_template)
+    return sentences
 
 
 def _pick_shape(page: Dataset, found: Shape | None, present: list[str]) -> None:

@@ -8,27 +8,23 @@ from functools import partial
 import streamlit as st
 
 from components.shell import state
-from components.shell.results import remember
 from components.shell.state import bind, input_for
 from components.widgets.clickable import clickable
 from components.widgets.display import message_of
 from components.widgets.inputs import number, pick_page
 from components.widgets.pictures import picture_buttons
-from tokenprism.checking.histogram import bins_of
-from tokenprism.checking.report import Report
-from tokenprism.checking.survey import Survey
+from tokenprism.features.dataset.histogram import bins_of
+from tokenprism.features.dataset.record import Dataset
+from tokenprism.features.dataset.report import Report
+from tokenprism.features.dataset.result import DatasetResult
+from tokenprism.features.dataset.view import costs_view, findings_view, lengths_view, verdict_view
+from tokenprism.features.dataset.view.report import report_page
+from tokenprism.features.dataset.view.rows import WINDOW, row_buttons, row_view
 from tokenprism.i18n import _
-from tokenprism.records.dataset import Dataset
-from tokenprism.view.dataset import costs_view, findings_view, lengths_view, verdict_view
-from tokenprism.view.dataset.report import report_page
-from tokenprism.view.dataset.rows import WINDOW, row_buttons, row_view
 
 
-def show(page: Dataset, survey: Survey) -> None:
-    report = remember(
-        "dataset-report", (survey, len(survey.rows), page.limit), lambda: survey.report(page.limit)
-    )
-    shown = survey.group_or_first(report, page.show)
+def show(result: DatasetResult) -> None:
+    page, report, shown = result.page, result.report, result.shown
     st.html(verdict_view(report))
     if report.rows_by_length:
         _lengths(page, report, shown)
@@ -37,9 +33,9 @@ def show(page: Dataset, survey: Survey) -> None:
         clickable(
             findings_view(report, shown, live=True), key="findings", on_pick=_pick, changes="dataset-row"
         )
-        _downloads(survey, report)
+        _downloads(result)
     with right, st.container(key="dataset-row", border=True):
-        _row(page, survey, report, shown)
+        _row(result)
 
 
 def _pick(name: str) -> None:
@@ -69,8 +65,8 @@ def _lengths(page: Dataset, report: Report, shown: str) -> None:
         st.html(costs_view(report))
 
 
-def _row(page: Dataset, survey: Survey, report: Report, shown: str) -> None:
-    places, total = survey.group(report, shown)
+def _row(result: DatasetResult) -> None:
+    page, report, shown, (places, total) = result.page, result.report, result.shown, result.group
     if not places:
         return
     if finding := report.found.get(shown):
@@ -79,11 +75,9 @@ def _row(page: Dataset, survey: Survey, report: Report, shown: str) -> None:
         bar = next(each for each in bins_of(report) if each.name == shown)
         title = _("{first:,} to {last:,} tokens").format(first=bar.first, last=bar.last)
     st.markdown(f"**{title}**")
-    nth = page.nth if page.nth < len(places) else 0
-    buttons = row_buttons(places, nth, total, names_files=len(survey.sources) > 1)
+    buttons = row_buttons(places, result.nth, total, names_files=len(result.sources) > 1)
     clickable(buttons, key="rows", on_pick=lambda picked: state.change({Dataset.nth: picked}))
-    place = places[nth]
-    opened = remember("dataset-opened", (survey, place.file, place.row), lambda: survey.open(place))
+    place, opened = places[result.nth], result.opened
     if place.detail and shown in ("duplicate", "nothing_to_learn"):
         st.caption(message_of(place.detail))
     usual = opened.focus(shown, page.limit) // WINDOW + 1
@@ -92,12 +86,15 @@ def _row(page: Dataset, survey: Survey, report: Report, shown: str) -> None:
     picture_buttons("dataset", ".tp-row")
 
 
-def _downloads(survey: Survey, report: Report) -> None:
+def _downloads(result: DatasetResult) -> None:
+    survey, report = result.survey, result.report
     with st.container(horizontal=True, gap="xsmall"):
         files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
             "report.html": (
                 _("Report (HTML)"),
-                partial(report_page, report, survey.tokenizer, survey.sources, survey.chat_template),
+                partial(
+                    report_page, report, survey.tokenizer, survey.sources, survey.chat_template, result.notes
+                ),
             ),
             "findings.csv": (_("Findings (CSV)"), partial(survey.findings_csv, report.max_length)),
         }

@@ -11,7 +11,7 @@ from components.shell import state
 from components.shell.assets import SELECTORS, component, render
 from tokenprism.i18n import _, language
 from tokenprism.records.fields import Field
-from tokenprism.tokenizer import MAX_CHARACTERS, TOO_LONG
+from tokenprism.text.limits import MAX_CHARACTERS, TOO_LONG
 
 _SCRIPTS = (
     *(SELECTORS, "widgets/morph.js", "editor/scrolling.js", "shell/clipboard.js", "shell/storage.js"),

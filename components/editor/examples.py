@@ -4,15 +4,16 @@ from components.shell import state
 from components.widgets.examples import example_buttons
 from tokenprism.i18n import _, language
 from tokenprism.records.fields import Field
-from tokenprism.records.pages import EXAMPLES
 
 
 def _text(example: dict[str, str]) -> str:
     return example.get(language.get(), example["text"])
 
 
-def text_examples(page: str, field: Field[str], *, label_above: bool = True) -> None:
-    examples = {_(example["label"]): _text(example) for example in EXAMPLES[page]}
+def text_examples(
+    page: str, offered: list[dict[str, str]], field: Field[str], *, label_above: bool = True
+) -> None:
+    examples = {_(example["label"]): _text(example) for example in offered}
     example_buttons(
         f"{page}-example",
         examples,
@@ -21,6 +22,6 @@ def text_examples(page: str, field: Field[str], *, label_above: bool = True) -> 
     )
 
 
-def point(page: str, text: str) -> str | None:
+def point(offered: list[dict[str, str]], text: str) -> str | None:
     """What the example in the editor is there to show, for as long as it is unchanged."""
-    return next((_(example["point"]) for example in EXAMPLES[page] if _text(example) == text), None)
+    return next((_(example["point"]) for example in offered if _text(example) == text), None)

@@ -26,8 +26,8 @@ from starlette.concurrency import run_in_threadpool
 from components.shell.assets import render
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import language
-from tokenprism.records.choices import Choices
-from tokenprism.tokenizer import MAX_CHARACTERS
+from tokenprism.serving.choices import Choices
+from tokenprism.text.limits import MAX_CHARACTERS
 
 LONGEST_SENT = 3 * MAX_CHARACTERS
 """A text over the limit still comes here, to be refused and kept. A longer one could close the socket."""

@@ -9,11 +9,11 @@ from components.shell.assets import render
 from components.widgets.display import explained
 from components.widgets.file_tables import take_text
 from components.widgets.uploads import pick_files
+from tokenprism.features.explore.record import Explore
 from tokenprism.files.text import exact_text
 from tokenprism.i18n import _
 from tokenprism.records.fields import Field
-from tokenprism.records.pages import Explore
-from tokenprism.records.sharing import checksum
+from tokenprism.serving.sharing import checksum
 
 
 def text_file_button() -> None:

@@ -7,19 +7,18 @@ import streamlit as st
 from components.editor import editor
 from components.editor.keystrokes import Panel, Request, note
 from components.shell.assets import render
-from components.shell.results import Results, remember, results
+from components.shell.results import Results, result_of, results
 from components.widgets.inputs import (
     segments,
     toggle,
 )
-from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
-from tokenprism.findings import examine
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.explore.result import ExploreResult
 from tokenprism.i18n import _
-from tokenprism.records.pages import Explore
-from tokenprism.reencoding import Reencoder
-from tokenprism.segments import count_words
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.text.segments import count_words
+from tokenprism.tokenizers.encoding import Encoding
+from tokenprism.tokenizers.tokenizer import Tokenizer
 from tokenprism.view.tokens import WINDOW, counts, findings_view, token_view
 from tokenprism.view.tokens.layout import Show, window_at
 
@@ -51,25 +50,21 @@ def pick_options() -> None:
 
 def live_tokens(
     page: Explore, tokenizer: Tokenizer | None, *, on_pick: Callable[[int], None]
-) -> Encoding | None:
-    """Draw the editor with its tokens, and give the encoding that it shows."""
+) -> ExploreResult | None:
+    """Draw the editor with its tokens, and give the result that it shows."""
     if tokenizer is None:
         editor.live_editor(
             Explore.text, lambda request: note(_("Tokens appear here once a tokenizer has loaded."))
         )
         return None
-    kept, special, split = results(), page.special_tokens, page.split_special_tokens
-
-    encode = kept(
-        "encoding",
-        (tokenizer, special, split),
-        lambda: Reencoder(tokenizer, special_tokens=special, split_special_tokens=split),
-    )
-    text = editor.live_editor(
+    kept, loaded = results(), {page.tokenizer: tokenizer}
+    encode = result_of(ExploreResult, loaded).encode
+    editor.live_editor(
         Explore.text, lambda request: _draw(encode(request.text), request, page, kept), on_pick=on_pick
     )
+    result = result_of(ExploreResult, loaded)
     try:
-        return encode(text)
+        return result if result.encoding else None
     except TokenprismError:
         return None  # the panel has said why
 
@@ -91,7 +86,6 @@ def _draw(encoding: Encoding, request: Request, page: Explore, kept: Results) ->
     return Panel(html, window.start, copy=str(encoding.ids) if request.wants_copy else None)
 
 
-def show_findings(encoding: Encoding) -> None:
-    if encoding.text:
-        inputs = (encoding.tokenizer.name, encoding.text, encoding.ids)
-        st.html(findings_view(encoding, remember("findings", inputs, lambda: examine(encoding))))
+def show_findings(result: ExploreResult) -> None:
+    if result.page.text:
+        st.html(findings_view(result.encoding, result.round_trip))

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from components.shell import state
+from tokenprism.features.explore.record import TUTORIALS, Explore
 from tokenprism.i18n import _, language
-from tokenprism.records.pages import EXAMPLES, Explore
 
 
 def tutorial_menu() -> None:
-    examples = {_(example["label"]): example for example in EXAMPLES["tutorials"]}
+    examples = {_(example["label"]): example for example in TUTORIALS}
 
     def use() -> None:
         state.resume_language()

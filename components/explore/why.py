@@ -6,41 +6,33 @@ from components.explore import why_models
 from components.shell import state
 from components.shell.markdown import literal
 from components.shell.presenting import stage
-from components.shell.results import remember
 from components.widgets.clickable import clickable
 from components.widgets.pictures import picture_buttons
-from tokenprism.encoding import Encoding
-from tokenprism.explaining import focus
-from tokenprism.explaining.explanation import Explanation
+from tokenprism.features.explore import focus
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.explore.result import ExploreResult
+from tokenprism.features.explore.view.stages import bytes_view, stages_view
 from tokenprism.i18n import _
-from tokenprism.records.pages import Explore
-from tokenprism.replay.pipeline import CannotReplayError
-from tokenprism.view.replay import bytes_view, stages_view
+from tokenprism.tokenizers.replay.pipeline import CannotReplayError
 
 
 def pick_token(position: int) -> None:
     state.change({Explore.token: position, Explore.offset: None, Explore.tab: "why"})
 
 
-def why_this_split(page: Explore, encoding: Encoding) -> None:
+def why_this_split(result: ExploreResult) -> None:
+    page, encoding = result.page, result.encoding
     if not encoding.body:
         st.caption(_("No text yet, so no tokens."))
         return
     try:
         with st.spinner(_("Reading the vocabulary…")):
-            explanation = remember(
-                "explanation",
-                encoding,
-                lambda: Explanation(encoding, split_special_tokens=page.split_special_tokens),
-            )
-            position = explanation.token_to_explain(page.token, page.offset)
-            word = remember("word", (explanation, position), lambda: explanation.word_at(position))
+            explanation, position, word, shown = result.why
     except CannotReplayError as error:
         st.info(error.message(literal))
         return
     offset = explanation.offset_of(position) if page.offset is None else page.offset
     state.choices().note({Explore.token: position, Explore.offset: offset})
-    shown = focus.around(encoding, word.tokens, position)
     st.caption(_("Click any token above, or a chunk below, to follow another word."))
     clickable(
         stages_view(explanation, word, shown), key="stages", on_pick=lambda token: pick_token(int(token))
@@ -54,8 +46,5 @@ def why_this_split(page: Explore, encoding: Encoding) -> None:
         st.subheader(_("From character to ID"), anchor=False)
         st.html(bytes_view(table, explanation))
         picture_buttons("bytes", "[data-testid=byte-table]", width="stretch")
-    first = word.tokens.start
     with stage():
-        why_models.show_trace(
-            word.trace, range(shown.start - first, shown.stop - first), explanation.pipeline
-        )
+        why_models.show_trace(word.trace, result.why.pieces, explanation.pipeline)

@@ -8,13 +8,13 @@ from components.widgets.inputs import (
 )
 from components.widgets.pictures import picture_buttons
 from components.widgets.stepper import stepper
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.explore.view import traces
 from tokenprism.i18n import _
-from tokenprism.records.pages import Explore
-from tokenprism.replay.bpe import MergeTrace
-from tokenprism.replay.pipeline import Model, Pipeline, Trace
-from tokenprism.replay.unigram import LatticeTrace
-from tokenprism.replay.wordpiece import MatchTrace
-from tokenprism.view.replay import paths_view, traces
+from tokenprism.tokenizers.replay.bpe import MergeTrace
+from tokenprism.tokenizers.replay.pipeline import Model, Pipeline, Trace
+from tokenprism.tokenizers.replay.unigram import LatticeTrace
+from tokenprism.tokenizers.replay.wordpiece import MatchTrace
 
 
 def show_trace(trace: Trace, pieces: range, pipeline: Pipeline) -> None:
@@ -62,9 +62,7 @@ def _lattice(trace: LatticeTrace, pieces: range) -> None:
                 "variety."
             )
             sharpness = slider(_("Sharpness (alpha)"), Explore.alpha, step=0.05, help=about)
-        paths = lattice.sample(traces.PATHS, seed=seed, sharpness=sharpness)
-        drawn = lattice.with_probabilities(paths, sharpness)
-        table.html(paths_view(_("Splits drawn at random"), drawn))
+        table.html(traces.drawn_paths(lattice, seed, sharpness))
         st.caption(
             _("Training on such draws, called subword regularization, makes a model less tied to one split.")
         )

@@ -5,14 +5,13 @@ import streamlit as st
 
 from components.shell import state
 from components.shell.state import Input, bind
-from tokenprism import parallel_corpus
+from tokenprism.features.languages.record import Languages
+from tokenprism.features.languages.typed_table import edited, starter, with_columns
 from tokenprism.i18n import _
-from tokenprism.parallel_corpus import Corpus
-from tokenprism.records.pages import Languages
-from tokenprism.records.typed_table import edited, numbered, starter, with_columns
+from tokenprism.text.corpus import Corpus
 
 
-def typed_corpus(page: Languages) -> Corpus:
+def edit_table(page: Languages) -> None:
     table = starter() if page.table is None else page.table
     # A removed column stays in the table, hidden, so that its cells keep to their rows if it comes back.
     whole, names = with_columns(table | page.removed_columns, []), list(table)
@@ -52,4 +51,3 @@ def typed_corpus(page: Languages) -> Corpus:
         key=key,
         on_change=lambda: keep(edited(start, session[key]), names),
     )
-    return parallel_corpus.line_up(numbered(table), one_table=True)

@@ -1,21 +1,20 @@
 """Compute a course's figures with the app's tokenizers and models."""
 
-from contextlib import nullcontext
 from functools import partial
 
-from components.shell.queues import BRIEF, in_turn
+from components.shell.queues import in_turn
 from components.shell.results import SHARED
 from components.tokenizers import loader
-from tokenprism.figures.drawing import QUICK, draw, load_for
-from tokenprism.figures.figure import Figure
-from tokenprism.figures.sources import Sources
+from tokenprism.courses.figures import draw, result_of
+from tokenprism.courses.sources import Sources
+from tokenprism.features.figure import Figure
 from tokenprism.i18n import language
-from tokenprism.models.loading import CLASSIFIER, LANGUAGE_MODEL
 from tokenprism.records.record import Record
+from tokenprism.work.queue import A_MOMENT
 
-_SOURCES = Sources(
-    loader.require, partial(loader.require_model, CLASSIFIER), partial(loader.require_model, LANGUAGE_MODEL)
-)
+_SOURCES = Sources(loader.require, loader.require_model)
+_QUICK = ("explore", "compare", "batch")
+"""The pages whose figures take milliseconds."""
 
 
 def figure_of(record: Record, *, is_public: bool) -> Figure:
@@ -24,6 +23,8 @@ def figure_of(record: Record, *, is_public: bool) -> Figure:
 
 
 def _compute(record: Record) -> Figure:
-    load_for(record, _SOURCES)  # first, so that no download holds up the queue
-    with nullcontext() if record.stem in QUICK else in_turn(BRIEF):
-        return draw(record, _SOURCES)
+    result = result_of(record, _SOURCES)  # first, so that no download holds up the queue
+    if record.stem in _QUICK:
+        return draw(result)
+    with in_turn(A_MOMENT):
+        return draw(result)

@@ -15,9 +15,9 @@ from tokenprism.courses import offered
 from tokenprism.courses.course import Course, Mistake, by_line
 from tokenprism.courses.drawing import Drawing
 from tokenprism.courses.reading import read_file
+from tokenprism.features.lessons.record import Lessons
 from tokenprism.i18n import _, language, ngettext
 from tokenprism.records.fields import Upload
-from tokenprism.records.pages import Lessons
 
 _MOST_LISTED = 30
 _SAMPLE = "# {}\n## {}\n![{}](/?tokenizer=gpt2&text=爱)\n{}\n\n> [!count]\n> ![](/?tokenizer=gpt2&text=茶)"

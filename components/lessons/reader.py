@@ -12,11 +12,11 @@ from components.tokenizers import loader
 from components.widgets import pictures
 from tokenprism.courses.course import Course, Lesson, fingerprint
 from tokenprism.courses.drawing import LONGEST_TEXT, Drawing
-from tokenprism.figures.figure import Figure
+from tokenprism.courses.view import SCRIPTS
+from tokenprism.features.figure import Figure
+from tokenprism.features.lessons.record import Lessons
 from tokenprism.i18n import language
-from tokenprism.records.pages import Lessons
 from tokenprism.records.record import Record
-from tokenprism.view.course import SCRIPTS
 
 _KEY = "course"
 _MOST_EDITS = 100

@@ -3,20 +3,17 @@
 import streamlit as st
 
 from components.predict import sides
-from components.predict.captions import next_caption
 from components.shell import state
 from components.shell.presenting import stage
-from components.shell.queues import BRIEF
-from components.shell.results import remember
 from components.widgets.clickable import clickable
+from components.widgets.display import show_notes
 from components.widgets.inputs import toggle
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.predict.record import Predict, Side
+from tokenprism.features.predict.result import PredictResult
+from tokenprism.features.predict.view import next_view
+from tokenprism.features.predict.view.captions import next_caption
 from tokenprism.i18n import _
-from tokenprism.models.forecasts import Forecast, forecast
-from tokenprism.models.language_model import LanguageModel
-from tokenprism.models.prompt_cache import PromptCache
-from tokenprism.records.predict import Predict, Side
-from tokenprism.view.predict import next_view
 
 _START_TOKENS = (Predict.start_token, Predict.twin_start_token)
 
@@ -29,11 +26,13 @@ def show(page: Predict) -> None:
         for number, (column, side) in enumerate(zip(columns, page.sides, strict=True)):
             with column:
                 _side_controls(page, number, side)
-        if forecasts := sides.run_sides(page, columns, _forecast):
+        result, forecasts = sides.run_sides(page, columns, PredictResult.forecast)
+        if forecasts:
             caption.html(next_caption(page, list(forecasts.values())))
             view = next_view(list(forecasts.values()), page.temperature, live=True, first=min(forecasts))
             clickable(view, key="next-tokens", on_pick=_append)
     if forecasts:
+        show_notes(result.notes)
         picture_buttons("next-tokens", "[data-testid=next-tokens]", width="stretch")
 
 
@@ -53,11 +52,6 @@ def _side_controls(page: Predict, number: int, side: Side) -> None:
                 on_click=state.change,
                 args=[page.appending(number, side.appended[:-1])],
             )
-
-
-def _forecast(number: int, model: LanguageModel, side: Side) -> Forecast:
-    cache = st.session_state.setdefault(f"prompt-cache-{number}", PromptCache())
-    return remember(f"forecast-{number}", side, lambda: forecast(model, *side[1:], cache), BRIEF)
 
 
 def _append(pick: str) -> None:

@@ -9,18 +9,20 @@ from streamlit.delta_generator import DeltaGenerator
 from components.editor import editor
 from components.shell import state
 from components.shell.presenting import folded
+from components.shell.results import PageResources
 from components.tokenizers import loader
 from components.tokenizers.model_picker import pick_model
 from components.widgets.display import show_error
 from components.widgets.examples import example_buttons
 from components.widgets.inputs import segments, slider
-from tokenprism.catalog import LANGUAGE_MODELS
 from tokenprism.errors import TokenprismError
+from tokenprism.features.predict.record import EXAMPLES, Predict
+from tokenprism.features.predict.result import PredictResult
 from tokenprism.i18n import _
 from tokenprism.models.language_model import LanguageModel, TooLongError
 from tokenprism.models.loading import LANGUAGE_MODEL
 from tokenprism.records.fields import Field
-from tokenprism.records.predict import EXAMPLES, Predict, Side
+from tokenprism.tokenizers.catalog import LANGUAGE_MODELS
 
 T = TypeVar("T")
 _ROOM_TO_APPEND = 32
@@ -58,22 +60,24 @@ def edit_texts(page: Predict, labels: tuple[str, str]) -> list[DeltaGenerator]:
 
 
 def run_sides(
-    page: Predict, columns: list[DeltaGenerator], run: Callable[[int, LanguageModel, Side], T]
-) -> dict[int, T]:
-    """Each side's result by its number. Where one has none, the reason is on screen."""
-    results = {}
+    page: Predict, columns: list[DeltaGenerator], run: Callable[[PredictResult, int], T]
+) -> tuple[PredictResult, dict[int, T]]:
+    """What `run` gives for each side, by its number. Where it gives nothing, the reason is on screen."""
+    models: dict[str, LanguageModel] = {}
+    result, by_side = PredictResult(page, PageResources(models=models)), {}
     for number, (column, side) in enumerate(zip(columns, page.sides, strict=True)):
         with column:
             if (model := loader.load_model_as(LANGUAGE_MODEL, side.model)) is None:
                 break  # its buttons would be drawn twice
+            models[side.model] = model
             try:
                 with st.spinner(_("Running the model…")):
-                    results[number] = run(number, model, side)
+                    by_side[number] = run(result, number)
             except TokenprismError as error:
                 show_error(error)
                 if isinstance(error, TooLongError) and side.text:
                     _offer_to_cut(page, model, number)
-    return results
+    return result, by_side
 
 
 def _offer_to_cut(page: Predict, model: LanguageModel, number: int) -> None:

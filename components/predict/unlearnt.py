@@ -4,27 +4,26 @@ import streamlit as st
 
 from components.shell import state
 from components.shell.presenting import stage
-from components.shell.queues import BRIEF
-from components.shell.results import remember
+from components.shell.results import result_of
 from components.tokenizers import loader
 from components.widgets.clickable import clickable
-from components.widgets.display import message_of, say
+from components.widgets.display import message_of, say, show_notes
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.predict.record import Predict
+from tokenprism.features.predict.result import PredictResult
+from tokenprism.features.predict.view import unlearnt_view
 from tokenprism.i18n import _
-from tokenprism.models.forecasts import repetitions
 from tokenprism.models.loading import LANGUAGE_MODEL
 from tokenprism.models.undertrained import NoReferenceError
-from tokenprism.records.predict import Predict
-from tokenprism.view.predict import unlearnt_view
 
 
 def show(page: Predict) -> None:
     if (model := loader.load_model_as(LANGUAGE_MODEL, page.model)) is None:
         return
-    token = page.token if page.token in model.vocabulary else None
+    result = result_of(PredictResult, models={page.model: model})
     try:
         with st.spinner(_("Running the model…")):
-            tested = remember("repetitions", (page.model, token), lambda: repetitions(model, token), BRIEF)
+            tested = result.repetitions
     except NoReferenceError as error:
         st.info(message_of(error))
         return
@@ -41,4 +40,5 @@ def show(page: Predict) -> None:
             on_pick=lambda token_id: state.change({Predict.token: int(token_id)}),
             changes="unlearnt [data-testid=repetition]",
         )
+    show_notes(result.notes)
     picture_buttons("unlearnt", "[data-testid=unlearnt]", width="stretch")

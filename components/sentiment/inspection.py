@@ -1,14 +1,10 @@
 """Inside the model, for one text. Each view keeps its runs for the next visit to its tab."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import streamlit as st
 
 from components.shell import state
 from components.shell.markdown import literal
-from components.shell.queues import BRIEF
-from components.shell.results import remember
 from components.widgets import charts
 from components.widgets.clickable import clickable
 from components.widgets.display import say
@@ -18,15 +14,18 @@ from components.widgets.inputs import (
     slider,
 )
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.sentiment.record import Sentiment
+from tokenprism.features.sentiment.result import SentimentResult
+from tokenprism.features.sentiment.view import (
+    attention_view,
+    effects_view,
+    neighbours_table,
+    padding_shares,
+    vector_sum,
+)
 from tokenprism.i18n import _
-from tokenprism.model_inputs.batching import Batch
-from tokenprism.models import embeddings, experiments
-from tokenprism.models.classifier import Classifier
-from tokenprism.models.experiments import LONGEST_INSPECTED
-from tokenprism.readable import escaped
-from tokenprism.records.pages import Sentiment
-from tokenprism.view.render import percent
-from tokenprism.view.sentiment import attention_view, effects_view, neighbours_table, vector_sum
+from tokenprism.models import embeddings
+from tokenprism.text.escaping import escaped
 
 _WEIGHTS = [
     [0, "rgba(124,108,255,0)"],
@@ -37,50 +36,31 @@ _WEIGHTS = [
 _SIGNED = [[0, "#1e8cff"], [0.5, "rgba(128,128,128,0.05)"], [1, "#f07814"]]
 
 
-def pick_text(classifier: Classifier, texts: Sequence[str]) -> Batch:
-    """One text as a batch of its own, cut to what can be inspected."""
-    row = 0
-    if len(texts) > 1:
-        names = {row: f"{row} · {escaped(text[:60])}" for row, text in enumerate(texts)}
-        row = select(_("Text"), names, Sentiment.row, width=480)
-    made = remember(
-        "inspected",
-        (classifier.name, texts[row]),
-        lambda: experiments.prepare(classifier, [texts[row]], LONGEST_INSPECTED),
-    )
-    if made.parts[0][0].lost:
-        st.info(
-            _("Here the model is given only the text's first {count} tokens.").format(
-                count=len(made.input_ids[0])
-            )
-        )
-    return made
+def pick_text(result: SentimentResult) -> None:
+    if len(result.texts) > 1:
+        names = {row: f"{row} · {escaped(text[:60])}" for row, text in enumerate(result.texts)}
+        select(_("Text"), names, Sentiment.row, width=480)
 
 
-def attention(page: Sentiment, classifier: Classifier, made: Batch) -> None:
-    ids, controls = made.input_ids[0], st.container(horizontal=True, gap="medium")
-    with controls:
-        pads = slider(_("Pad tokens"), Sentiment.attention_pads)
+def attention(result: SentimentResult) -> None:
+    with (controls := st.container(horizontal=True, gap="medium")):
+        slider(_("Pad tokens"), Sentiment.attention_pads)
     with st.spinner(_("Running the model…")):
-        padded = remember(
-            "attention",
-            (classifier.name, tuple(ids), pads),
-            lambda: experiments.pad_and_run(classifier, ids, pads, attentions=True),
-            BRIEF,
-        )
+        padded = result.attended
     if (sizes := padded.layers_and_heads) is None:
         st.info(_("This model gives no attention weights from token to token."))
         return
     layers, heads = sizes
     with controls:
-        layer = select(_("Layer"), {layer: str(layer) for layer in range(1, layers + 1)}, Sentiment.layer)
+        select(_("Layer"), {layer: str(layer) for layer in range(1, layers + 1)}, Sentiment.layer)
         names = {0: _("Mean of all")} | {head: str(head) for head in range(1, heads + 1)}
-        head = select(_("Head"), names, Sentiment.head)
-    maps = padded.attention(layer - 1, head - 1 if head else None)
-    labels = [classifier.tokenizer.label(token_id)[:16] for token_id in padded.ids]
-    at = min(2, len(ids) - 1) if page.token is None or page.token >= len(ids) else page.token
+        select(_("Head"), names, Sentiment.head)
+    maps, labels = (
+        result.attention,
+        [result.classifier.tokenizer.label(token_id)[:16] for token_id in padded.ids],
+    )
     clickable(
-        attention_view(labels, maps, at, real=len(ids)),
+        attention_view(labels, maps, result.token, real=len(padded.ids) - padded.pads),
         key="attention-of-one",
         on_pick=lambda position: state.change({Sentiment.token: int(position)}),
     )
@@ -90,13 +70,10 @@ def attention(page: Sentiment, classifier: Classifier, made: Batch) -> None:
             "the padding's columns, on the right of each map."
         )
     )
-    titles = (
-        _("With the mask, padding gets **{share}** of the attention"),
-        _("Without it, padding gets **{share}**"),
-    )
+    titles = padding_shares(padded, maps)
     for index, (column, title, values) in enumerate(zip(st.columns(2), titles, maps, strict=True)):
         with column:
-            say(title, share=percent(padded.padding_share(values)))
+            st.html(title)
             charts.heat(
                 values,
                 labels,
@@ -112,25 +89,20 @@ def attention(page: Sentiment, classifier: Classifier, made: Batch) -> None:
             )
 
 
-def word_effects(classifier: Classifier, made: Batch) -> None:
+def word_effects(result: SentimentResult) -> None:
     with st.spinner(_("Running the model once for each word…")):
-        effects = remember(
-            "effects",
-            (classifier.name, made.parts[0][0].encoding.text),
-            lambda: experiments.leave_out_words(classifier, made),
-            BRIEF,
-        )
-    label = classifier.labels[effects.top]
+        effects = result.effects
+    label = result.classifier.labels[effects.top]
     say(
         _("Under each word: how much the logit of **{label}** falls when that word is left out."), label=label
     )
-    st.html(effects_view(made.parts[0][0], effects, label))
+    st.html(effects_view(result.inspected.parts[0][0], effects, label))
     picture_buttons("words", "[role=tabpanel] .tp-view", "[role=tabpanel] .tp-legend", width="stretch")
 
 
-def vectors(classifier: Classifier, made: Batch) -> None:
-    ids, tokenizer = made.input_ids[0], classifier.tokenizer
-    found = embeddings.look_up(classifier, ids)
+def vectors(result: SentimentResult) -> None:
+    ids, tokenizer = result.inspected.input_ids[0], result.classifier.tokenizer
+    found = embeddings.look_up(result.classifier, ids)
     labels = [f"{tokenizer.label(token_id)[:16]} · {token_id}" for token_id in ids]
     tables = {"tokens": (_("Token's row"), found.tokens)}
     if found.positions is not None:
@@ -151,11 +123,8 @@ def vectors(classifier: Classifier, made: Batch) -> None:
     left, right = st.columns([3, 1], gap="medium")
     with right:
         names = {position: f"{position} · {label}" for position, label in enumerate(labels)}
-        at = select(_("Token"), names, Sentiment.token, min(2, len(ids) - 1))
-        nearest = remember(
-            "neighbours", (classifier.name, ids[at]), lambda: embeddings.neighbours(classifier, ids[at])
-        )
-        st.html(neighbours_table(nearest, tokenizer))
+        at = select(_("Token"), names, Sentiment.token, result.token)
+        st.html(neighbours_table(result.neighbours, tokenizer))
     with left:
         titles = {name: title for name, (title, _rows) in tables.items()}
         values = tables[segments(_("Show"), titles, Sentiment.vectors, label_visibility="collapsed")][1]

@@ -8,13 +8,13 @@ import streamlit as st
 from components.shell import state, tab_storage
 from components.shell.markdown import literal
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.links import LONGEST_LINK, address
+from tokenprism.features.lessons.record import Lessons
 from tokenprism.i18n import _, joined, language, match_language
-from tokenprism.names import notes
-from tokenprism.records.pages import Lessons
 from tokenprism.records.record import Record
-from tokenprism.records.sharing import share
+from tokenprism.serving.links import LONGEST_LINK, address
+from tokenprism.serving.sharing import share
 from tokenprism.settings import OWN
+from tokenprism.tokenizers.names import notes
 
 
 def readers_language() -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from tokenprism.readable import escaped
+from tokenprism.text.escaping import escaped
 
 
 def literal(text: str) -> str:

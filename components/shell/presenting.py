@@ -13,9 +13,9 @@ from components.shell import assets, state
 from components.shell.markdown import literal
 from components.shell.state import bind
 from tokenprism.i18n import _
-from tokenprism.labels import label
-from tokenprism.records.pages import Visitor
 from tokenprism.records.record import Record
+from tokenprism.serving.visitor import Visitor
+from tokenprism.tokenizers.labels import label
 
 
 def stage(**layout: Any) -> DeltaGenerator:

@@ -1,21 +1,24 @@
 """Results that outlast a rerun: each visitor's last ones, and the built-in examples', which all share."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from components.shell import state
+from components.shell import server_memory, state
 from components.shell.queues import in_turn
-from tokenprism.records.built_in import is_built_in
-from tokenprism.records.pages import Visitor
+from tokenprism.features.result import Resources, Result
+from tokenprism.records.fields import Upload
 from tokenprism.records.record import Record
-from tokenprism.shared_results import SharedResults
-from tokenprism.turns import Turns
+from tokenprism.serving.built_in import is_built_in
+from tokenprism.serving.visitor import Visitor
+from tokenprism.tokenizers.tokenizer import Tokenizer
+from tokenprism.work.shared_results import SharedResults
 
 T = TypeVar("T")
+AnyResult = TypeVar("AnyResult", bound=Result[Any])
 SHARED = SharedResults()
 _shared_until: ContextVar[int | None] = ContextVar("shared_until", default=None)
 """While the record on screen is built in: how many edits the visitor had made when it was read."""
@@ -52,23 +55,39 @@ def own(slot: str, inputs: object, make: Callable[[], T]) -> T:
     return kept(slot, inputs, make)
 
 
-def remember(slot: str, inputs: object, compute: Callable[[], T], queue: Turns | None = None) -> T:
-    """`inputs` must determine the result, and nothing may change it afterwards: others may be given it.
-
-    Heavy work names the `queue` in which it takes its turn. Only its result outlasts a change of page.
-    """
+def remember(slot: str, inputs: object, compute: Callable[[], T], size: int | None = None) -> T:
+    """See `Resources.remember`. Only heavy work's result outlasts a change of page."""
     # It is there on every run, so that what follows keeps its place on the page.
-    status = st.empty() if queue else None
+    status = None if size is None else st.empty()
 
     def work() -> T:
-        if queue is None:
-            return compute()
-        with in_turn(queue, status):
+        with nullcontext() if size is None else in_turn(size, status):
             return compute()
 
     may_keep = _shared_until.get() == state.choices().edits
-    keep = own if queue else results()
+    keep = results() if size is None else own
     return keep(slot, inputs, lambda: SHARED.get(slot, inputs, work, may_keep=may_keep))
+
+
+class PageResources(Resources):
+    def data(self, upload: Upload) -> bytes:
+        data = server_memory.items().get(upload.id)
+        return data if isinstance(data, bytes) else super().data(upload)
+
+    def remember(self, slot: str, inputs: object, compute: Callable[[], T], size: int | None = None) -> T:
+        return remember(slot, inputs, compute, size)
+
+    def keep(self, slot: str, inputs: object, make: Callable[[], T], *, lasting: bool = False) -> T:
+        return (own if lasting else results())(slot, inputs, make)
+
+
+def result_of(
+    kind: type[AnyResult],
+    tokenizers: Mapping[str, Tokenizer] | None = None,
+    models: Mapping[str, Any] | None = None,
+) -> AnyResult:
+    """For the record as it is now. So call it after the editors, which may have been told of a key."""
+    return kind(state.read(kind.record), PageResources(tokenizers or {}, models or {}))
 
 
 @contextmanager

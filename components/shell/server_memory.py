@@ -5,8 +5,8 @@ import secrets
 import streamlit as st
 
 from components.shell import housekeeping, state
-from tokenprism.records.pages import Visitor
-from tokenprism.tab_memory import TabMemory
+from tokenprism.serving.tab_memory import TabMemory
+from tokenprism.serving.visitor import Visitor
 
 
 @st.cache_resource(show_spinner=False)

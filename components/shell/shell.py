@@ -2,7 +2,6 @@
 
 from contextvars import ContextVar
 from pathlib import Path
-from typing import NamedTuple
 
 import streamlit as st
 
@@ -18,10 +17,10 @@ from components.shell import (
 )
 from components.shell.state import bind
 from components.shell.streamlit_dom import downloads, words
-from tokenprism.i18n import LANGUAGES, N_, _, language
-from tokenprism.records.choices import R
-from tokenprism.records.pages import RECORDS
+from tokenprism.features.pages import PAGES, RECORDS
+from tokenprism.i18n import LANGUAGES, _, language
 from tokenprism.records.record import Record
+from tokenprism.serving.choices import R
 from tokenprism.view.render import stylesheet
 
 _PAGES_FOLDER = assets.FOLDER.parent / "pages"
@@ -31,34 +30,6 @@ _SHEETS = (*sorted(assets.FOLDER.glob("*/*.css")), _STREAMLIT / "overrides.css")
 _inside: ContextVar[bool] = ContextVar("inside_shell", default=False)
 
 
-class Page(NamedTuple):
-    stem: str
-    """Its file's stem, and so its address."""
-    group: str
-    """Its menu; without one, it stands in the bar itself."""
-    title: str
-
-    @property
-    def file(self) -> Path:
-        return _PAGES_FOLDER / f"{self.stem}.py"
-
-
-PAGES = [
-    Page("explore", "", N_("Explore")),
-    Page("compare", "", N_("Compare")),
-    Page("languages", "", N_("Languages")),
-    Page("batch", "", N_("Batch")),
-    Page("vocabulary", "", N_("Vocabulary")),
-    Page("lessons", "", N_("Lessons")),
-    Page("chat", N_("Chat and models"), N_("Chat")),
-    Page("sentiment", N_("Chat and models"), N_("Sentiment")),
-    Page("predict", N_("Chat and models"), N_("Predict")),
-    Page("algorithms", N_("Training"), N_("Algorithms")),
-    Page("build", N_("Training"), N_("Build")),
-    Page("dataset", N_("Training"), N_("Dataset")),
-]
-
-
 def run() -> None:
     language.set(links.readers_language())
     state.choices().language = language.get()
@@ -66,11 +37,17 @@ def run() -> None:
     for page in PAGES:
         # No icons: Streamlit would fetch the open page's from Google, to use it as the tab's.
         groups.setdefault(page.group and _(page.group), []).append(
-            st.Page(page.file, title=_(page.title), visibility="hidden" if page is PAGES[0] else "visible")
+            st.Page(
+                _PAGES_FOLDER / f"{page.stem}.py",
+                title=_(page.title),
+                visibility="hidden" if page is PAGES[0] else "visible",
+            )
         )
     # The first page is listed at the root, and answers at its own address too.
     home = PAGES[0]
-    groups[home.group].insert(0, st.Page(home.file, title=_(home.title), url_path="home", default=True))
+    groups[home.group].insert(
+        0, st.Page(_PAGES_FOLDER / f"{home.stem}.py", title=_(home.title), url_path="home", default=True)
+    )
     current = st.navigation(groups, position="top")
     st.set_page_config(f"{current.title} · Tokenprism", str(_HERE / "icon.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")

@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from tokenprism.i18n import language
-from tokenprism.records.choices import Choices, R
 from tokenprism.records.fields import Field
+from tokenprism.serving.choices import Choices, R
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from components.shell import assets, state
 from tokenprism.i18n import _
-from tokenprism.records.choices import FORMAT
+from tokenprism.serving.choices import FORMAT
 
 _COOKIE = "tokenprism"
 """Says only that some tab of this browser has stored something. Without it, no page waits for an answer."""

@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from components.shell.markdown import literal
-from tokenprism.backends import pipelines
-from tokenprism.building import saving
+from tokenprism.features.build import saving
 from tokenprism.i18n import _, joined
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.backends import pipelines
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 def download_buttons(tokenizer: Tokenizer) -> None:

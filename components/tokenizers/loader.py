@@ -1,7 +1,7 @@
 """Load tokenizers and models in the background, once for all visitors, and show how it goes."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -13,18 +13,19 @@ from components.shell import housekeeping, state
 from components.shell.markdown import literal
 from components.shell.results import SHARED
 from components.tokenizers import user_tokenizers
-from components.widgets.display import message_of, show_error
-from tokenprism import access, catalog
+from components.widgets.display import show_error
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
-from tokenprism.loading import is_on_disk, load_named
 from tokenprism.models.classifier import Classifier
 from tokenprism.models.loading import CLASSIFIER, Loader
-from tokenprism.names import is_encoding
-from tokenprism.records.built_in import is_known
 from tokenprism.records.fields import Several
-from tokenprism.records.pages import Visitor
-from tokenprism.tokenizer import Progress, Tokenizer
+from tokenprism.serving import access
+from tokenprism.serving.built_in import is_known
+from tokenprism.serving.visitor import Visitor
+from tokenprism.tokenizers import catalog
+from tokenprism.tokenizers.loading import is_on_disk, load_named
+from tokenprism.tokenizers.names import is_encoding
+from tokenprism.tokenizers.tokenizer import Progress, Tokenizer
 
 T = TypeVar("T")
 Failures = dict[str, TokenprismError]
@@ -88,14 +89,7 @@ def load(name: str) -> Tokenizer | None:
     """The tokenizer, or None once the reason is on screen."""
     loaded, failures = load_all([name])
     explain(failures)
-    show_notes(loaded.values())
     return loaded.get(name)
-
-
-def show_notes(tokenizers: Iterable[Tokenizer]) -> None:
-    """What was guessed in loading them."""
-    for note in (note for tokenizer in tokenizers for note in tokenizer.notes):
-        st.caption(f"⚠ {message_of(note)}")
 
 
 def at_hand(names: Sequence[str]) -> list[str]:

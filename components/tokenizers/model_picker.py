@@ -6,10 +6,11 @@ from typing import Any
 from components.shell import state
 from components.shell.state import Input
 from components.widgets.inputs import select
-from tokenprism import catalog, settings
+from tokenprism import settings
 from tokenprism.i18n import _
-from tokenprism.matching import best_match
 from tokenprism.records.fields import Field
+from tokenprism.tokenizers import catalog
+from tokenprism.tokenizers.name_search import best_match
 
 
 def pick_model(

@@ -11,17 +11,18 @@ from components.shell.presenting import folded
 from components.shell.state import Input, input_for
 from components.tokenizers import loader, user_tokenizers
 from components.widgets.inputs import select, several
-from tokenprism import catalog, settings
-from tokenprism.catalog import CATALOG
+from tokenprism import settings
 from tokenprism.errors import TokenprismError
+from tokenprism.features.explore.record import Explore
 from tokenprism.i18n import _, joined
-from tokenprism.labels import label as label
-from tokenprism.matching import best_match
-from tokenprism.names import canonical, is_encoding, notes
 from tokenprism.records.fields import Field
-from tokenprism.records.pages import Explore
 from tokenprism.records.tokenizers import MOST_AT_ONCE, Tokenizers
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers import catalog
+from tokenprism.tokenizers.catalog import CATALOG
+from tokenprism.tokenizers.labels import label
+from tokenprism.tokenizers.name_search import best_match
+from tokenprism.tokenizers.names import canonical, is_encoding, notes
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 def labels(*extra: str, sizes: bool = True, only_vocabularies: bool = False) -> dict[str, str]:
@@ -94,7 +95,6 @@ def load_several(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, 
     with st.container():
         loaded, failures = loader.load_all(names)
         loader.remedy(failures)
-        loader.show_notes(loaded.values())
     return loaded, failures
 
 
@@ -108,6 +108,10 @@ def offer(names: Sequence[str]) -> None:
                 on_click=choose,
                 args=[name],
             )
+
+
+def offer_chat_models() -> None:
+    offer([name for name, entry in CATALOG.items() if entry.chat][:3])
 
 
 def load_and_describe(name: str) -> Tokenizer | None:
@@ -130,8 +134,6 @@ def load_and_describe(name: str) -> Tokenizer | None:
         else:
             about = _("{algorithm}, with {size:,} entries in its vocabulary.")
             st.caption(about.format(algorithm=_(tokenizer.algorithm), size=tokenizer.vocab_size))
-            if not tokenizer.has_offsets:
-                st.caption(_("It gives no offsets, so its tokens are drawn together under the whole text."))
     return tokenizer
 
 

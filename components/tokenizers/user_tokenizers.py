@@ -3,13 +3,16 @@
 from pathlib import PurePath
 
 from components.shell import server_memory, state
-from tokenprism import tab_memory
 from tokenprism.errors import TokenprismError
+from tokenprism.features.compare.record import Compare
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.languages.record import Languages
 from tokenprism.i18n import N_
-from tokenprism.records.pages import Compare, Explore, Languages, Visitor
 from tokenprism.records.tokenizers import MOST_AT_ONCE
+from tokenprism.serving import tab_memory
+from tokenprism.serving.visitor import Visitor
 from tokenprism.settings import OWN
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 MOST = 8
 # With its search index and its replay, an entry of a vocabulary takes about this much memory.

@@ -7,22 +7,17 @@ import streamlit as st
 from components.editor import editor
 from components.shell import state
 from components.shell.presenting import folded
-from components.shell.queues import BRIEF
-from components.shell.results import remember
+from components.shell.results import result_of
 from components.shell.state import Input
 from components.tokenizers import loader, picker
+from components.widgets.display import show_notes
 from components.widgets.inputs import pick_page
 from components.widgets.pictures import picture_buttons
-from tokenprism import diff
-from tokenprism.differences.listing import entries_csv
+from tokenprism.features.vocabulary.differences.listing import entries_csv
+from tokenprism.features.vocabulary.record import Vocabulary
+from tokenprism.features.vocabulary.result import VocabularyResult
+from tokenprism.features.vocabulary.view.changes import diff_view, page_count
 from tokenprism.i18n import _
-from tokenprism.lines import lines_of
-from tokenprism.records.pages import Vocabulary
-from tokenprism.tokenizer import Tokenizer
-from tokenprism.view.diff import diff_view, page_count
-from tokenprism.vocabulary.index import Index
-
-_MOST_SAMPLES = 50
 
 
 def pick_first(page: Vocabulary) -> None:
@@ -34,20 +29,21 @@ def pick_first(page: Vocabulary) -> None:
     picker.pick_name(Input(Vocabulary.tokenizer.key, page.tokenizer, change))
 
 
-def changes_tab(page: Vocabulary, old: Tokenizer, index: Index) -> None:
+def changes_tab(result: VocabularyResult) -> None:
     st.caption(
         _("After fine-tuning, converting or upgrading: do the old tokenizer's IDs keep their meaning?")
     )
     left, right = folded("new").columns([2, 3])
     with left:
         label = _("The new tokenizer; the one above is the old")
-        name = picker.pick_name(Vocabulary.new, label, page.usual_other)
+        name = picker.pick_name(Vocabulary.new, label, result.page.usual_other)
     with right:
-        typed = editor.text_box(Vocabulary.sample, _("Texts of your own to try, one on each line"))
+        editor.text_box(Vocabulary.sample, _("Texts of your own to try, one on each line"))
     if new := loader.load(name):
-        texts = lines_of(typed, _MOST_SAMPLES)
+        result = result_of(VocabularyResult, {**result.tokenizers, name: new})
+        show_notes(new.notes)
         with st.spinner(_("Reading the vocabulary…")):
-            found = remember("diff", (old, new, texts), lambda: diff(old, new, texts), BRIEF)
+            found = result.changes
         with st.container(horizontal=True, vertical_alignment="center"):
             number = pick_page(Vocabulary.page, page_count(found), 1).stop
             if found.added or found.removed or found.moved:

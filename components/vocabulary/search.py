@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from components.shell import state
 from components.shell.state import bind
 from components.widgets.display import say, show_split
 from components.widgets.inputs import (
@@ -12,18 +11,17 @@ from components.widgets.inputs import (
     text_line,
 )
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.vocabulary.index import Order
+from tokenprism.features.vocabulary.record import Vocabulary
+from tokenprism.features.vocabulary.result import ROWS, VocabularyResult
+from tokenprism.features.vocabulary.surveys import composition
+from tokenprism.features.vocabulary.view import entries_table, group_names, place_names
 from tokenprism.i18n import _
-from tokenprism.records.pages import Vocabulary
-from tokenprism.tokenizer import Tokenizer
-from tokenprism.view.vocabulary import entries_table, group_names, place_names
-from tokenprism.vocabulary.index import Index, Order
-from tokenprism.vocabulary.surveys import composition
-
-ROWS = 25
 
 
-def search_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
-    names, places = group_names(), place_names()
+def search_tab(result: VocabularyResult) -> None:
+    names, places, index = group_names(), place_names(), result.index
+    lengths, longest = result.lengths, result.longest
     orders: dict[Order, str] = {
         "id": _("Best match, then ID"),
         "longest": _("Longest first"),
@@ -34,23 +32,18 @@ def search_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
         query = text_line(
             _("Text, piece or ID"), Vocabulary.text, live=True, max_chars=200, icon=":material/search:"
         )
-        order = select(_("Order"), orders, Vocabulary.order, width=210)
+        select(_("Order"), orders, Vocabulary.order, width=210)
         with st.popover(_("Filter"), icon=":material/filter_list:"), st.container(width=340):
             present = {group: names[group] for group in composition(index)}
             groups = several(_("Script"), present, Vocabulary.scripts, placeholder=_("All"))
             kinds = several(_("Kind"), places, Vocabulary.kinds, placeholder=_("All"))
-            longest, lengths = max(int(index.lengths.max(initial=0)), 1), state.value(Vocabulary.lengths)
-            if not lengths or lengths[0] < 0 or lengths[1] > longest:
-                lengths = (0, longest)
             binding = bind(Vocabulary.lengths, lengths, variant=longest)
             st.slider(_("Length in characters"), 0, longest, lengths, **binding)
-    rows = index.search(query, groups=groups, places=kinds, lengths=lengths, order=order)
+    rows = result.found
     with st.container(horizontal=True, vertical_alignment="center"):
-        filters = [
-            *(names[group] for group in groups),
-            *(places[kind] for kind in kinds),
-            *["{}–{}".format(*lengths)] * (lengths != (0, longest)),
-        ]
+        filters = [*(names[group] for group in groups), *(places[kind] for kind in kinds)]
+        if lengths != (0, longest):
+            filters.append("{}–{}".format(*lengths))
         say(
             _("Entries found: **{count:,}** of {total:,}. {filters}"),
             count=len(rows),
@@ -63,5 +56,5 @@ def search_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
         picture_buttons("entries", "[data-testid=entries]", width="stretch")
     elif query.strip() and not len(index.search(query)):
         say(_("No entry holds this text. The tokenizer reads it like this:"))
-        show_split(tokenizer.encode(query, special_tokens=False))
+        show_split(result.tokenizer.encode(query, special_tokens=False))
         picture_buttons("tokens", ".tp-views .tp-view", ".tp-views .tp-legend", width="stretch")

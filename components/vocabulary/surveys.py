@@ -3,29 +3,35 @@
 import streamlit as st
 
 from components.shell.markdown import literal
-from components.shell.queues import BRIEF
-from components.shell.results import remember
+from components.shell.results import remember, result_of
 from components.tokenizers import loader, picker
 from components.tokenizers.downloads import download_buttons
 from components.tokenizers.loader import read_conventions
 from components.widgets import charts
+from components.widgets.display import show_notes
 from components.widgets.inputs import (
     select,
 )
 from components.widgets.pictures import picture_buttons
+from tokenprism.features.vocabulary import parts, surveys
+from tokenprism.features.vocabulary.index import Place
+from tokenprism.features.vocabulary.record import Vocabulary
+from tokenprism.features.vocabulary.result import VocabularyResult
+from tokenprism.features.vocabulary.view import entries_table
+from tokenprism.features.vocabulary.view.surveys import (
+    coverage_table,
+    entries_by_script,
+    overlap_view,
+    special_table,
+)
 from tokenprism.i18n import _
-from tokenprism.readable import printable
-from tokenprism.records.pages import Vocabulary
-from tokenprism.tokenizer import Tokenizer
-from tokenprism.view.render import percent
-from tokenprism.view.vocabulary import entries_table
-from tokenprism.view.vocabulary.surveys import coverage_table, entries_by_script, overlap_view, special_table
-from tokenprism.vocabulary import parts, surveys
-from tokenprism.vocabulary.index import Index, Place, index_of
+from tokenprism.text.amounts import percent
+from tokenprism.text.escaping import printable
+from tokenprism.tokenizers.labels import label
 
 
-def composition_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
-    left, right = st.columns(2, gap="large")
+def composition_tab(result: VocabularyResult) -> None:
+    index, (left, right) = result.index, st.columns(2, gap="large")
     with left:
         st.subheader(_("Entries by script"), anchor=False)
         bars = entries_by_script(index)
@@ -34,47 +40,41 @@ def composition_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> Non
         charts.bars(labels, values, notes, [False] * len(bars), key="scripts", alt=_("Entries by script"))
     with right:
         st.subheader(_("Common Chinese characters"), anchor=False)
-        _chinese(tokenizer)
+        _chinese(result.coverage)
     st.subheader(_("The longest tokens"), anchor=False)
     longest = index.search(places=[Place.WORD_START, Place.INSIDE], order="longest")
     st.html(entries_table(index, longest[:12].tolist()))
 
 
-def _chinese(tokenizer: Tokenizer) -> None:
-    found = remember(
-        "coverage",
-        tokenizer,
-        lambda: {codec: surveys.coverage(tokenizer, codec) for codec in surveys.CHARACTER_SETS},
-        BRIEF,
-    )
+def _chinese(found: dict[str, surveys.Coverage]) -> None:
     for codec, coverage in found.items():
         st.html(coverage_table(coverage, codec))
     picture_buttons("coverage", *(f"[data-testid={codec}]" for codec in found), width="stretch")
 
 
-def overlap_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
+def overlap_tab(result: VocabularyResult) -> None:
+    page = result.page
     options = picker.labels(*filter(None, [page.second]), only_vocabularies=True)
     name = select(_("Second vocabulary"), options, Vocabulary.second, page.usual_other, width=480)
     if (other := loader.load(name)) is None:
         return
+    show_notes(other.notes)
     with st.spinner(_("Reading the vocabulary…")):
-        found = remember(
-            "overlap", (tokenizer, other), lambda: surveys.overlap(index, index_of(other)), BRIEF
-        )
-    st.html(overlap_view(found, picker.label(tokenizer.name), picker.label(name)))
+        found = result_of(VocabularyResult, {**result.tokenizers, name: other}).overlap
+    st.html(overlap_view(found, label(page.tokenizer), label(name)))
     picture_buttons("overlap", "[data-testid=overlap]", width="stretch")
 
 
-def special_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
-    read_conventions(tokenizer)
+def special_tab(result: VocabularyResult) -> None:
+    read_conventions(tokenizer := result.tokenizer)
     st.html(special_table(tokenizer))
     if parts.special_tokens(tokenizer):
         picture_buttons("special", "[data-testid=special]", width="stretch")
 
 
-def files_tab(page: Vocabulary, tokenizer: Tokenizer, index: Index) -> None:
+def files_tab(result: VocabularyResult) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        download_buttons(tokenizer)
+        download_buttons(tokenizer := result.tokenizer)
     for number, file in enumerate(remember("files", tokenizer, lambda: parts.files(tokenizer))):
         size = f"{file.size / 1e3:,.1f} kB"
         with st.expander(f"{literal(file.name)} · {size} · {_(file.purpose)}", expanded=not number):

@@ -5,9 +5,9 @@ import streamlit as st
 from components.shell.markdown import literal
 from components.widgets import uploads
 from components.widgets.uploads import File
+from tokenprism.features.dataset.record import Dataset
 from tokenprism.files.table import Table
 from tokenprism.i18n import _
-from tokenprism.records.dataset import Dataset
 
 
 def point_to_dataset(file: File, table: Table) -> None:

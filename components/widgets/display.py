@@ -7,12 +7,13 @@ import streamlit as st
 
 from components.shell.markdown import literal
 from tokenprism import settings
-from tokenprism.encoding import Encoding
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import _
 from tokenprism.notes import Note
+from tokenprism.tokenizers.encoding import Encoding
 from tokenprism.view.base.prose import sentence
 from tokenprism.view.base.tables import plain_table
+from tokenprism.view.notes import notes_view
 from tokenprism.view.tokens import WINDOW, token_box, token_view
 
 _LONGEST_CODE = 30_000
@@ -21,6 +22,13 @@ _LONGEST_CODE = 30_000
 def say(message: str, **values: object) -> None:
     """A sentence of ours, with `**` for bold, around values that may come from anyone."""
     st.html(sentence(message, **values))
+
+
+def show_notes(notes: Sequence[Note]) -> None:
+    """It takes one place on the page, with notes or without, so that what follows keeps its own."""
+    place = st.empty()
+    if notes:
+        place.html(notes_view(notes))
 
 
 def show_table(

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -13,19 +12,18 @@ from streamlit.delta_generator import DeltaGenerator
 from components.shell import state
 from components.shell.assets import render
 from components.shell.markdown import literal
-from components.shell.results import own, remember
+from components.shell.results import PageResources, remember
 from components.shell.state import Input
 from components.widgets.display import explained, message_of
 from components.widgets.inputs import select
 from components.widgets.uploads import File, pick_files
-from tokenprism.errors import TokenprismError
 from tokenprism.files.packing import head_of, unpacked
-from tokenprism.files.table import Format, Table, open_table
+from tokenprism.files.reading import Format
+from tokenprism.files.table import Table
 from tokenprism.files.text import UnsureEncodingError
-from tokenprism.i18n import N_, _
+from tokenprism.i18n import _
 from tokenprism.records.fields import Field, Uploads
 
-MOST_ROWS = 1_000_000
 _PREVIEW_ROWS = 4
 _LAST_HEADER_ROW = 100
 _SAMPLE_BYTES, _SAMPLE_CHARACTERS = 400, 48
@@ -54,11 +52,11 @@ def pick_table(field: Uploads) -> tuple[File, Table] | None:
 
 
 def pick_column(file: File, table: Table) -> str:
-    if len(table.columns) == 1:
-        return table.columns[0]
-    columns = file.option("columns")
-    first = Input(columns.key, (columns.value or [None])[0], lambda name: columns.change([name]))
-    return select(_("Column of texts"), column_names(table), first, table.likeliest(), width=320)
+    column, columns = file.upload.column_of(table), file.option("columns")
+    if len(table.columns) > 1:
+        first = Input(columns.key, column, lambda name: columns.change([name]))
+        select(_("Column of texts"), column_names(table), first, width=320)
+    return column
 
 
 def column_names(table: Table) -> dict[str, str]:
@@ -89,11 +87,9 @@ def pick_sheet(file: File, sheets: Sequence[str], usual: str | None) -> None:
 
 def read_table(file: File, slot: str) -> Table | None:
     """Options for reading a file, and its table; or None once the reason is on screen."""
-    upload, options = file.upload, pick_reading(file)
+    options = pick_reading(file)
     with explained(), asking_encoding(file):
-        table = own(
-            slot, (upload.id, upload.reading), partial(open_table, file.open(), file.name, file.reading)
-        )
+        table = PageResources().table(slot, file.upload)
         with options:
             pick_sheet(file, table.sheets, table.sheet)
         return table
@@ -113,19 +109,11 @@ def preview(table: Table, chosen: Sequence[str], *, rows: int = _PREVIEW_ROWS) -
         facts.append(_("header in row {row}").format(row=table.header_row))
     st.caption(" · ".join(facts))
     for note in notes:
-        st.caption(f"{'⚠ ' * (not note.option)}{note.message(literal)}")
+        st.caption(note.message(literal) if note.option else f"⚠ {note.message(literal)}")
     columns = [] if table.format is Format.TEXT else table.columns
     st.html(
         render("widgets/preview.html", columns=columns, rows=list(islice(table.rows(), rows)), chosen=chosen)
     )
-
-
-def column_texts(table: Table, column: str) -> list[tuple[int, str]]:
-    texts = list(islice(table.texts(table.columns.index(column)), MOST_ROWS + 1))
-    if len(texts) > MOST_ROWS:
-        template = N_("{name} has over {limit:,} rows. Split it up, or count it with the tokenprism command.")
-        raise TokenprismError(template, name=table.name, limit=MOST_ROWS)
-    return texts
 
 
 def pick_encoding(file: File) -> None:

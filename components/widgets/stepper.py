@@ -20,7 +20,7 @@ def stepper(
         draw(0)
         return
     session = st.session_state
-    playing = session.get("playing") == field.key
+    playing, can_undo = session.get("playing") == field.key, bool(state.choices().undos)
 
     def step() -> int:
         held = state.value(field)
@@ -33,6 +33,8 @@ def stepper(
     @st.fragment(run_every=_SECONDS_A_STEP if playing else None)
     def body() -> None:
         state.resume_language()
+        if can_undo and not state.choices().undos:
+            st.rerun()  # the Undo button lies outside this fragment
         if playing and time.monotonic() - session["moved_at"] > 0.7 * _SECONDS_A_STEP:
             move(1)
             if step() == last:

@@ -16,12 +16,10 @@ from components.shell.markdown import literal
 from components.shell.state import Input
 from components.shell.streamlit_dom.uploaded_files import release
 from components.widgets.display import show_error
-from tokenprism import tab_memory
 from tokenprism.errors import TokenprismError
-from tokenprism.files.reading import Reading
-from tokenprism.files.workbook import MOST_UNPACKED_MB
 from tokenprism.i18n import N_, _
 from tokenprism.records.fields import Upload, Uploads
+from tokenprism.serving import tab_memory
 
 MOST_MB = 50
 Contents = Mapping[str, bytes]
@@ -36,11 +34,6 @@ class File:
     @property
     def name(self) -> str:
         return self.upload.name
-
-    @property
-    def reading(self) -> Reading:
-        """What the visitor has said about it, and the limit for an upload."""
-        return replace(self.upload.reading, most_unpacked_mb=MOST_UNPACKED_MB)
 
     def open(self) -> BinaryIO:
         return io.BytesIO(self.data)

@@ -7,11 +7,11 @@ from playwright.sync_api import expect
 
 from scripts.harness import settle
 from tests.support import reference
-from tokenprism import parallel_corpus
+from tokenprism.text.corpus import built_in
 
 PICKER = "Tokenizer: pick one"
 VOCABULARY = "[PAD]\n[UNK]\n[CLS]\n[SEP]\nsecret\n##word\n茶\n".encode()
-CHINESE = parallel_corpus.built_in()["zh-Hans"][:3]
+CHINESE = built_in()["zh-Hans"][:3]
 
 
 def choose(page, label, option):

@@ -6,7 +6,7 @@ from scripts.harness import paste, settle
 from tests.browser.actions import select, upload
 from tests.support import load
 from tokenprism import batch
-from tokenprism.view.batch import GRID_SCRIPT, grid_data, grid_html
+from tokenprism.features.batch.view import GRID_SCRIPT, grid_data, grid_html
 from tokenprism.view.render import stylesheet
 
 

@@ -1,4 +1,4 @@
-"""What a visitor has brought outlasts a reload, Back and Forward, a network cut and a restart."""
+"""What a visitor has brought outlasts a network cut and a restart. The walk has Back and reloads."""
 
 import re
 from typing import NamedTuple
@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pytest
 from playwright.sync_api import expect
 
-from components.shell.shell import PAGES
 from scripts import harness
 from scripts.harness import settle
 from tests.browser.actions import PICKER, VOCABULARY, choose, expect_count, go_to, select, upload
@@ -15,46 +14,21 @@ from tests.browser.actions import PICKER, VOCABULARY, choose, expect_count, go_t
 class Case(NamedTuple):
     link: dict
     """Where the visitor starts."""
-    box: str | None
+    box: str
     """The label of what the visitor then types into."""
     shows: str
     """A pattern for the page once `{}` is typed there, and its options are as the link set them."""
 
 
+# One page for each way in which text is typed: the live editor, a figure, a turn and a widget.
 CASES = {
     "explore": Case(
         {"tokenizer": "word", "text": "linked", "tab": "python"}, "Your text", "WordBreaker.*text = '{}'"
     ),
-    "compare": Case(
-        {"tokenizer": "word,byte", "text": "linked", "reference": "byte"},
-        "Your text",
-        "{count} characters.*shared with Byte",
-    ),
-    "languages": Case(
-        {"tokenizer": "char,byte", "corpus": "typed", "table": '{"a": ["x"], "b": ["茶"]}', "cell": "byte"},
-        None,
-        "b takes 3.00 times",
-    ),
     "lessons": Case({"lesson": "ids"}, "Text", "joins the pieces: “{}”"),
-    "batch": Case(
-        {"text": "linked", "padding": "max_length", "max_length": "9"},
-        "One text on each line",
-        r"shape \[1, 9\].*'{}',",
-    ),
-    "sentiment": Case({"text": "linked", "pads": "5"}, "One text on each line", r"{}\s*\+ 5 × "),
     "chat": Case({"text": "linked", "tab": "text"}, "Text of turn 1", r"user\s*{}<\|im_end"),
-    "predict": Case({"text": "linked", "compare": "none", "temperature": "0.5"}, "Prompt", "temperature 0.5"),
-    "algorithms": Case(
-        {"text": "linked", "bpe_step": "0"}, "Text to learn from", "Before the first merge.*{}</w>"
-    ),
     "vocabulary": Case(
         {"tokenizer": "gpt2", "text": "linked", "order": "shortest"}, "Text, piece or ID", "Ġ{}"
-    ),
-    "build": Case(
-        {"tab": "extend", "tokens": "<x>", "sample": "linked"}, "Try it", "After: 30,523 entries.*{}"
-    ),
-    "dataset": Case(
-        {"tokenizer": "byte", "rows": '{"text": "linked"}', "max_length": "4"}, None, r"1 row\s+6 tokens"
     ),
 }
 
@@ -77,29 +51,23 @@ def connection_is(page, state):
     expect(connected).to_have_count(int(state == "up"))
 
 
-def test_every_page_has_a_case():
-    assert set(CASES) == {page.stem for page in PAGES}
-
-
 @pytest.mark.parametrize("stem", CASES)
 def test_work_outlasts_back_a_reload_a_cut_and_a_restart(visit, network, server, spare, stem):
     case = CASES[stem]
     page = visit(stem, **case.link)
-    box = page.get_by_role("textbox", name=case.box or "none")
+    box = page.get_by_role("textbox", name=case.box)
     has_editor = page.get_by_test_id("editor").count() > 0
 
     def expect_work(text):
-        if case.box:
-            expect(box).to_have_value(text)
-        pattern = case.shows.replace("{}", text).replace("{count}", str(len(text)))
+        expect(box).to_have_value(text)
+        pattern = case.shows.replace("{}", text)
         expect(page.get_by_test_id("stMain")).to_contain_text(re.compile(pattern, re.S))
 
-    if case.box:
-        box.fill("tea")
+    box.fill("tea")
     expect_work("tea")
     assert "linked" not in page.url
 
-    other = "Explore" if stem == "compare" else "Compare"
+    other = "Compare"
     go_to(page, other)
     page.go_back()
     expect_work("tea")

@@ -8,7 +8,7 @@ from scripts import harness
 from scripts.harness import settle
 from tests.browser.actions import PICKER, VOCABULARY, choose, expect_count, go_to
 from tests.support import own_code
-from tokenprism.building import saving
+from tokenprism.features.build import saving
 
 
 def test_operator_names_the_folders_and_the_code_and_a_visitor_cannot(visit, hub, tmp_path):

@@ -8,9 +8,9 @@ from random import Random
 
 import pytest
 
-from components.shell.shell import PAGES
 from tests.browser.walk import steps
 from tests.browser.walk.screen import Screen
+from tokenprism.features.pages import PAGES
 
 
 def pytest_generate_tests(metafunc):

@@ -8,7 +8,7 @@ import transformers
 
 import tokenprism
 from tests.support import load
-from tokenprism.catalog import CATALOG
+from tokenprism.tokenizers.catalog import CATALOG
 
 TEXT = "Steps:\n\n1. Unbelievably <b>爱</b> [tea]"
 

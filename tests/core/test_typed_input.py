@@ -1,9 +1,9 @@
 import pytest
 
 from tokenprism import TokenprismError
-from tokenprism.catalog import CATALOG
-from tokenprism.lines import lines_of, paired_lines
-from tokenprism.matching import best_match
+from tokenprism.text.lines import lines_of, paired_lines
+from tokenprism.tokenizers.catalog import CATALOG
+from tokenprism.tokenizers.name_search import best_match
 
 LINES = {name: f"{entry.label} · {entry.algorithm}" for name, entry in CATALOG.items()}
 

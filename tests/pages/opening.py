@@ -5,7 +5,7 @@ from pathlib import Path
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
-from tokenprism.records.pages import RECORDS
+from tokenprism.features.pages import RECORDS
 
 APP = Path(__file__).parents[2] / "app.py"
 TABS = [

@@ -3,9 +3,9 @@ import pytest
 from tests.pages.opening import open_page
 from tests.support import load
 from tokenprism import batch
+from tokenprism.features.batch.record import EXAMPLES, Batch, example_changes
+from tokenprism.features.batch.unknown_text import unknown_text
 from tokenprism.i18n import LANGUAGES
-from tokenprism.model_inputs.unknown_text import unknown_text
-from tokenprism.records.batch import EXAMPLES, Batch, example_changes
 
 
 def test_every_example_is_a_click_away_and_says_its_point():
@@ -32,7 +32,7 @@ def test_examples_have_the_sizes_that_their_points_quote(language):
 
 
 def test_every_row_with_unknown_text_is_named():
-    warning = open_page("batch", text="爱喝茶\ntea\ntea 茶").warning[0].value
+    warning = str(*batch(load("bert-base-uncased"), ["爱喝茶", "tea", "tea 茶"], padding=True).notes)
     assert "100% of row 0, 20.0% of row 2" in warning
 
 

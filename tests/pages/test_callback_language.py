@@ -3,7 +3,7 @@
 import json
 
 from tests.pages.opening import open_page
-from tokenprism.records.chat import Chat
+from tokenprism.features.chat.record import Chat
 
 
 def test_notes_on_a_pasted_request_are_in_the_readers_language():

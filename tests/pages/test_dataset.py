@@ -4,9 +4,9 @@ import re
 import pytest
 
 from tests.pages.opening import open_page
-from tokenprism.checking import survey
+from tokenprism.features.dataset import survey
+from tokenprism.features.dataset.record import Dataset
 from tokenprism.i18n import LANGUAGES
-from tokenprism.records.dataset import Dataset
 
 
 def html_of(app):

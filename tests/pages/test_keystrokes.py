@@ -3,8 +3,8 @@
 import threading
 
 from components.editor.keystrokes import EditorText, Message
-from tokenprism.records.choices import Choices
-from tokenprism.records.pages import Explore
+from tokenprism.features.explore.record import Explore
+from tokenprism.serving.choices import Choices
 
 
 def test_key_does_not_overwrite_a_replacement_that_comes_while_it_is_heard(monkeypatch):

@@ -5,8 +5,8 @@ import sys
 
 from tests.pages.opening import APP
 from tests.support import ALL, cli, load
-from tokenprism.catalog import CATALOG, find
-from tokenprism.sources import hub as sources
+from tokenprism.tokenizers.catalog import CATALOG, find
+from tokenprism.tokenizers.sources import hub as sources
 
 # In a process of its own, since the Hub's library reads its address and its cache when it is imported.
 TOUR = """

@@ -5,14 +5,14 @@ import re
 import pytest
 
 from components.shell.results import SHARED
-from components.shell.shell import PAGES
 from tests.pages.opening import TABS, open_page
 from tests.support import load
 from tokenprism import settings
-from tokenprism.building import saving
-from tokenprism.catalog import USUAL_CLASSIFIER
+from tokenprism.features.build import saving
+from tokenprism.features.pages import PAGES, RECORDS
+from tokenprism.features.sentiment.record import Sentiment
 from tokenprism.i18n import LANGUAGES
-from tokenprism.records.pages import RECORDS, Sentiment
+from tokenprism.tokenizers.catalog import USUAL_CLASSIFIER
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -113,7 +113,7 @@ def test_layer_head_and_tab_do_not_run_the_model_again():
 
 
 def test_moving_the_slider_trains_nothing_again(monkeypatch):
-    from tokenprism.teaching import bpe
+    from tokenprism.features.algorithms import bpe
 
     SHARED.clear()
     runs, train = [], bpe.train

@@ -9,14 +9,14 @@ import tokenprism
 from components.shell.results import SHARED
 from tests.pages.opening import open_page
 from tests.support import load
-from tokenprism.figures.drawing import draw
-from tokenprism.figures.links import read_link
-from tokenprism.figures.sources import Sources
+from tokenprism.courses.figures import draw, result_of
+from tokenprism.courses.sources import Sources
+from tokenprism.features.chat.record import Chat
+from tokenprism.features.predict.record import EXAMPLES, Predict
 from tokenprism.models.language_model import LanguageModel
-from tokenprism.records.built_in import is_built_in
-from tokenprism.records.chat import Chat
-from tokenprism.records.choices import Choices
-from tokenprism.records.predict import EXAMPLES, Predict
+from tokenprism.serving.built_in import is_built_in
+from tokenprism.serving.choices import Choices
+from tokenprism.serving.links import read_link
 
 
 def text_of(app):
@@ -99,7 +99,7 @@ def test_each_tab_is_a_figure_whose_values_prose_can_quote():
     sources = Sources()
 
     def values(query):
-        return draw(read_link(f"/predict?{query}"), sources).values
+        return draw(result_of(read_link(f"/predict?{query}"), sources)).values
 
     pair = values("text=Once%20upon%20a&twin=Once%20upon%20a%20")
     assert (pair["next"], pair["probability"]) == (("Ġtime", "vern"), ("99.2%", "24.2%"))

@@ -10,9 +10,9 @@ import pytest
 from components.shell.results import SHARED
 from components.tokenizers import loader
 from tests.pages.opening import TABS, open_page
-from tokenprism.records.pages import RECORDS
-from tokenprism.teaching import contest
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.features.algorithms import contest
+from tokenprism.features.pages import RECORDS
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 SECRET = "quokka"
 

@@ -10,9 +10,9 @@ from huggingface_hub import hf_hub_download
 from typer.testing import CliRunner
 
 from tests.support import load
-from tokenprism import parallel_corpus
 from tokenprism.cli import cli
-from tokenprism.records.pages import RECORDS
+from tokenprism.features.pages import RECORDS
+from tokenprism.text.corpus import built_in
 
 ROOT = Path(__file__).parents[2]
 DOCS = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
@@ -30,9 +30,7 @@ def test_command_runs(command, tmp_path, monkeypatch):
     if "cl100k" in command:
         load("cl100k_base")
     monkeypatch.chdir(tmp_path)
-    Path("reviews.csv").write_text(
-        "\n".join(["review", *parallel_corpus.built_in()["zh-Hans"]]), encoding="utf-8"
-    )
+    Path("reviews.csv").write_text("\n".join(["review", *built_in()["zh-Hans"]]), encoding="utf-8")
     Path("reviews.jsonl").write_text('{"text": "tea"}\n')
     Path("tea.md").write_text(COURSES.split("```")[1].removeprefix("markdown\n"), encoding="utf-8")
     shutil.copy(hf_hub_download("google-t5/t5-small", "spiece.model"), "spiece.model")

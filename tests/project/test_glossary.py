@@ -42,7 +42,9 @@ def test_catalogue_has_no_word_that_the_glossary_rejects(code):
 
 @pytest.mark.parametrize("code", ["zh-Hans", "zh-Hant"])
 def test_tokenizers_descriptions_have_none_either(code):
-    entries = tomllib.loads((messages.ROOT / "tokenprism" / "catalog.toml").read_text(encoding="utf-8"))
+    entries = tomllib.loads(
+        (messages.ROOT / "tokenprism/tokenizers/catalog.toml").read_text(encoding="utf-8")
+    )
     texts = [(entry[key], text) for entry in entries["tokenizer"] for key, text in entry["in"][code].items()]
     assert {english: words for english, text in texts if (words := rejected(english, text, code))} == {}
 

@@ -3,9 +3,8 @@ import shutil
 import subprocess
 import sys
 
-from components.shell.shell import PAGES
 from scripts.messages import ROOT, source_files
-from tokenprism.records.pages import RECORDS
+from tokenprism.features.pages import PAGES
 
 STREAMLITS_OWN = re.compile(r"""data-testid=["']?st[A-Z]|\.st[A-Z]|st-key-|--st-|\[kind=""")
 NEW_ENTRIES = """
@@ -39,17 +38,18 @@ def test_only_one_folder_knows_streamlits_selectors():
     assert folders == {ROOT / "components" / "shell" / "streamlit_dom"}
 
 
-def test_each_page_is_in_the_menu_and_has_a_record():
-    stems = {file.stem for file in (ROOT / "pages").glob("[a-z]*.py")}
-    assert stems == {page.stem for page in PAGES}, "see PAGES in components/shell/shell.py"
-    assert stems == set(RECORDS), "see RECORDS in tokenprism/records/pages.py"
+def test_each_page_has_its_file_its_feature_and_its_widgets():
+    stems = {page.stem for page in PAGES}
+    assert stems == {file.stem for file in (ROOT / "pages").glob("[a-z]*.py")}
+    assert stems == {file.parent.name for file in (ROOT / "tokenprism" / "features").glob("*/record.py")}
+    assert stems <= {folder.name for folder in (ROOT / "components").iterdir()}
 
 
 def test_new_tokenizer_or_model_takes_one_catalogue_entry(tmp_path):
     for folder in ("tokenprism", "components", "pages"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "app.py", tmp_path)
-    with (tmp_path / "tokenprism" / "catalog.toml").open("a", encoding="utf-8") as catalog:
+    with (tmp_path / "tokenprism" / "tokenizers" / "catalog.toml").open("a", encoding="utf-8") as catalog:
         catalog.write(NEW_ENTRIES)
     (tmp_path / "check.py").write_text(LIST_THE_PICKERS)
     tokenizers, models = subprocess.check_output(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import tokenprism
 from tests import forking
-from tokenprism.catalog import CATALOG
+from tokenprism.tokenizers.catalog import CATALOG
 
 ALL = [name for name, entry in CATALOG.items() if entry.tested]
 PRETRAINED = [name for name in ALL if CATALOG[name].source != "splitter"]

@@ -11,7 +11,7 @@ import tokenizers
 import tokenprism
 from tests.conftest import reference_file
 from tests.support import load
-from tokenprism.backends import pipelines
+from tokenprism.tokenizers.backends import pipelines
 
 SMOL = "smollm2-instruct"
 RECENT = ["qwen3", "deepseek-v3", "gpt-oss"]

@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
-from tokenprism import launcher, settings
+from tokenprism import settings
 from tokenprism.cli import build, chat, check, compare, count, course, diff, download, tokens
 from tokenprism.cli.common import mention
 from tokenprism.courses import offered
 from tokenprism.errors import TokenprismError
-from tokenprism.readable import printable
+from tokenprism.serving import launcher
+from tokenprism.text.escaping import printable
 
 cli = typer.Typer(
     help="See how language models read text. Without a command, start the app.",

@@ -10,12 +10,12 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from tokenprism.building import converting, editing, saving, training
-from tokenprism.building.training import Algorithm
-from tokenprism.building.training_process import Status, Watch
 from tokenprism.cli.common import AsJson, File, FileEncoding, TokenizerName, emit, load_named, mention
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
-from tokenprism.readable import escaped
+from tokenprism.features.build import converting, editing, saving, training
+from tokenprism.features.build.training import Algorithm
+from tokenprism.features.build.training_process import Status, Watch
+from tokenprism.text.escaping import escaped
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder to save it in.")]
 
@@ -39,9 +39,9 @@ def train(
     """Train a tokenizer on a file with a text on each line or row."""
     saving.check_empty(output)
     reading = reading_of(file_format, encoding, column, header_row, sheet)
-    options = {"lowercase": lowercase, "byte_fallback": byte_fallback}
+    recipe = training.Recipe(algorithm, vocab_size, lowercase, byte_fallback)
     with texts_of(file, reading) as texts, _learning_bar() as watch:
-        made = training.train(str(output), texts, algorithm, vocab_size, watch=watch, **options)
+        made = training.train(str(output), texts, recipe, watch)
     files = made.files() if algorithm.is_sentencepiece else saving.folder_files(made)
     saving.write(files, output)
     if made.vocab_size != vocab_size:

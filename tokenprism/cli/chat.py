@@ -8,10 +8,6 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from tokenprism.chats.applying import measure
-from tokenprism.chats.estimate import Estimate
-from tokenprism.chats.reading import read_request, request_text
-from tokenprism.chats.result import IGNORED, Chat
 from tokenprism.cli.common import (
     AsJson,
     File,
@@ -25,8 +21,12 @@ from tokenprism.cli.common import (
     read_input,
 )
 from tokenprism.cli.paint import paint
-from tokenprism.files.notes import encoding_notes
-from tokenprism.model_inputs.auto_tokenizer import auto_disagreement
+from tokenprism.features.chat.applying import measure
+from tokenprism.features.chat.chat_tokens import Chat
+from tokenprism.features.chat.estimate import Estimate
+from tokenprism.features.chat.reading import read_request, request_text
+from tokenprism.files.guesses import encoding_notes
+from tokenprism.tokenizers.model_settings import IGNORED
 
 _USUAL = ["smollm2-instruct"]
 
@@ -65,9 +65,6 @@ def chat(
     result = measure(loaded, request)
     for note in result.notes:
         mention(str(note))
-    if isinstance(result, Chat) and (found := auto_disagreement(loaded, [result.text])):
-        mention(f"AutoTokenizer gives other IDs than tokenizer.json, first at offset {found.place.offset:,}.")
-
     if as_json:
         emit(json.dumps({"tokenizer": loaded.name, **_as_dict(result)}, ensure_ascii=False))
     elif isinstance(result, Estimate):

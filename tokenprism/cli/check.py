@@ -11,12 +11,6 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from tokenprism.checking.findings import Finding
-from tokenprism.checking.measuring import Measured, measure
-from tokenprism.checking.report import Report
-from tokenprism.checking.shapes import NAMES, Kind, UnknownShapeError
-from tokenprism.checking.sources import of_paths, of_stream
-from tokenprism.checking.tallying import tally
 from tokenprism.cli.common import (
     AsJson,
     FileEncoding,
@@ -31,9 +25,15 @@ from tokenprism.cli.common import (
 )
 from tokenprism.cli.rows import FileFormat, HeaderRow, Sheet, reading_of, spooled
 from tokenprism.errors import TokenprismError
-from tokenprism.readable import escaped
-from tokenprism.view.dataset import verdict_of
-from tokenprism.view.dataset.report import report_page
+from tokenprism.features.dataset.findings import Finding
+from tokenprism.features.dataset.measuring import Measured, measure
+from tokenprism.features.dataset.report import Report
+from tokenprism.features.dataset.shapes import NAMES, Kind, UnknownShapeError
+from tokenprism.features.dataset.sources import guesses_of, of_paths, of_stream
+from tokenprism.features.dataset.tallying import tally
+from tokenprism.features.dataset.view import verdict_of
+from tokenprism.features.dataset.view.report import report_page
+from tokenprism.text.escaping import escaped
 from tokenprism.view.render import figure
 
 HAS_ERRORS = 3
@@ -79,12 +79,12 @@ def check(
         except UnknownShapeError as error:
             advice = " Name one with --column, or two for a prompt and its answer."
             raise TokenprismError(error.template + advice, **error.values) from error
-        mention_notes({str(note): note for source in sources for note in source.guesses}.values())
+        mention_notes(guesses := guesses_of(sources))
         loaded = load_named(tokenizer)
         gc.set_threshold(100_000)  # a batch is thousands of short-lived objects, and hardly a cycle
         found = tally(loaded, _with_progress(measure(loaded, sources, chat_template)), max_length)
         if report:
-            write_file(report, report_page(found, loaded, sources, chat_template))
+            write_file(report, report_page(found, loaded, sources, chat_template, [*loaded.notes, *guesses]))
     emit(
         json.dumps(found.as_dict(), ensure_ascii=False) if as_json else "\n".join(map(escaped, _lines(found)))
     )

@@ -11,14 +11,15 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from tokenprism import settings
 from tokenprism.errors import TokenprismError
-from tokenprism.files.notes import Note, encoding_notes
+from tokenprism.files.guesses import encoding_notes
 from tokenprism.files.text import UnsureEncodingError, exact_text
 from tokenprism.i18n import N_
-from tokenprism.loading import load
-from tokenprism.readable import printable
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.notes import Note
+from tokenprism.text.escaping import printable
+from tokenprism.tokenizers import names
+from tokenprism.tokenizers.loading import load
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 Value = TypeVar("Value")
 
@@ -63,7 +64,7 @@ def download_bar() -> Iterator[Callable[[str, int, int | None], None]]:
 
 def load_with_progress(name: str, pattern: str | None = None) -> Tokenizer:
     with download_bar() as show:
-        tokenizer = load(name, pattern=pattern, trust_remote_code=settings.trusts(name), progress=show)
+        tokenizer = load(name, pattern=pattern, trust_remote_code=names.trusts(name), progress=show)
     for note in tokenizer.notes:
         mention(note.message())
     return tokenizer

@@ -10,15 +10,17 @@ from rich.console import Console
 from rich.table import Column as Heading
 from rich.table import Table
 
-from tokenprism import comparison
 from tokenprism.cli.common import AsJson, File, FileEncoding, emit, load_with_progress, mention, read_input
 from tokenprism.cli.paint import paint
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
-from tokenprism.counting import MOST_UNKNOWN, Total, fewest, measure
 from tokenprism.errors import TokenprismError
-from tokenprism.files.table import Format, Reading, format_of
-from tokenprism.tokenizer import Tokenizer, check_text
-from tokenprism.view.render import figure, percent
+from tokenprism.features.compare import comparison
+from tokenprism.files.reading import Format, Reading, format_of
+from tokenprism.text.amounts import percent
+from tokenprism.text.limits import check_text
+from tokenprism.tokenizers.counting import MOST_UNKNOWN, Total, fewest, measure
+from tokenprism.tokenizers.tokenizer import Tokenizer
+from tokenprism.view.render import figure
 
 Result = dict[str, Any]
 

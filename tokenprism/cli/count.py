@@ -16,8 +16,8 @@ from tokenprism.cli.common import (
     load_named,
 )
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
-from tokenprism.counting import add_up
-from tokenprism.view.render import percent
+from tokenprism.text.amounts import percent
+from tokenprism.tokenizers.counting import add_up
 
 
 def count(

@@ -8,9 +8,9 @@ import typer
 
 from tokenprism.cli.common import FileEncoding, load_with_progress, mention, opened, write_file
 from tokenprism.courses.exporting import export, left_out
+from tokenprism.courses.figures import draw, result_of
 from tokenprism.courses.reading import read_file
-from tokenprism.figures.drawing import draw
-from tokenprism.figures.sources import Sources
+from tokenprism.courses.sources import Sources
 from tokenprism.i18n import match_language
 
 
@@ -30,7 +30,7 @@ def course(
     with opened([file]) as (stream, name):
         read = read_file(stream, name, encoding)
     sources = Sources(cache(load_with_progress))
-    made = export(read, lambda _number, record: draw(record, sources), match_language(lang))
+    made = export(read, lambda _number, record: draw(result_of(record, sources)), match_language(lang))
     for each in (*read.notes, *made.mistakes):
         mention(f"{name}: {each}")
     if made.mistakes:

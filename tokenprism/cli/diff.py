@@ -7,10 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from tokenprism.cli.common import AsJson, emit, load_with_progress
-from tokenprism.differences import comparing
-from tokenprism.differences.result import OTHER_LIBRARIES, VERDICTS, Diff, Entry, Verdict
-from tokenprism.mismatch import Excerpt
-from tokenprism.readable import escaped
+from tokenprism.features.vocabulary.differences import comparing
+from tokenprism.features.vocabulary.differences.verdict import OTHER_LIBRARIES, VERDICTS, Diff, Entry, Verdict
+from tokenprism.text.escaping import escaped
+from tokenprism.tokenizers.mismatch import Excerpt
 from tokenprism.view.render import figure
 
 DIFFERENT = 3

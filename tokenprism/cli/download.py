@@ -4,12 +4,15 @@ from typing import Annotated
 
 import typer
 
-from tokenprism import catalog, comparison, names, parallel_corpus, settings
+from tokenprism import settings
 from tokenprism.cli.common import download_bar, load_with_progress, mention
 from tokenprism.courses import offered
 from tokenprism.errors import TokenprismError
-from tokenprism.loading import is_on_disk
+from tokenprism.features.compare import comparison
+from tokenprism.features.languages import parallel_corpus
 from tokenprism.models.loading import has_torch
+from tokenprism.tokenizers import catalog, names
+from tokenprism.tokenizers.loading import is_on_disk
 
 
 def download(
@@ -43,7 +46,7 @@ def needed() -> list[str]:
 
 
 def _fetch(name: str) -> None:
-    from tokenprism.sources import hub  # here, so that the other commands start without it
+    from tokenprism.tokenizers.sources import hub  # here, so that the other commands start without it
 
     tokenizer, repo = load_with_progress(name), names.repository(name)
     if not tokenizer.has_model_inputs or repo.startswith(settings.LOCAL) or not is_on_disk(name):

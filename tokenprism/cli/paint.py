@@ -4,10 +4,10 @@ from itertools import cycle
 
 from rich.style import Style
 
-from tokenprism.encoding import Encoding, Kind
-from tokenprism.readable import printable
+from tokenprism.text.amounts import percent
+from tokenprism.text.escaping import printable
+from tokenprism.tokenizers.encoding import Encoding, Kind
 from tokenprism.view.marks import WHITESPACE
-from tokenprism.view.render import percent
 
 _TINTS = [Style(color="black", bgcolor=f"color({number})") for number in (147, 229, 116, 225, 111, 193)]
 _STYLES = {

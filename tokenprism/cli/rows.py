@@ -10,7 +10,9 @@ import typer
 
 from tokenprism.cli.common import File, FileEncoding, mention, mention_notes, once, opened, progress_bar
 from tokenprism.errors import NotFoundError, TokenprismError
-from tokenprism.files.table import Format, Reading, Table, empty, open_table
+from tokenprism.files.columns import empty
+from tokenprism.files.reading import Format, Reading
+from tokenprism.files.table import Table, open_table
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 

@@ -19,9 +19,9 @@ from tokenprism.cli.common import (
     read_input,
 )
 from tokenprism.cli.paint import paint, summary
-from tokenprism.exports import encoding_json
-from tokenprism.pasted import Decoded, decode_pasted
-from tokenprism.readable import printable
+from tokenprism.features.explore.exports import encoding_json
+from tokenprism.text.escaping import printable
+from tokenprism.tokenizers.pasted import Decoded, decode_pasted
 
 _MOST_KEYS = 8
 _ROW_KEYS = ("text", "ids", "key", "untrained", "special_skipped")

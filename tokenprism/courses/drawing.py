@@ -21,13 +21,13 @@ from tokenprism.courses.course import (
     Quote,
     fingerprint,
 )
+from tokenprism.courses.figure_texts import texts_of, with_texts
 from tokenprism.courses.values import in_words, look_up
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.figure import Figure
-from tokenprism.figures.links import LONGEST_LINK, address
-from tokenprism.figures.texts import texts_of, with_texts
+from tokenprism.features.figure import Figure
 from tokenprism.i18n import N_, language
 from tokenprism.records.record import Record
+from tokenprism.serving.links import LONGEST_LINK, address
 from tokenprism.view.render import render
 
 LONGEST_TEXT = 10_000
@@ -61,7 +61,7 @@ class Drawing:
         """Around the HTML of `lessons`. With `shown`, that is one lesson, with buttons to its neighbours."""
         at = None if shown is None else [lesson.name for lesson in course.lessons].index(shown.name)
         return render(
-            "course/course.html",
+            "courses/course.html",
             course=course,
             key=fingerprint(course.title),
             introduction=self._slides(course.introduction) if not at else [],
@@ -72,7 +72,7 @@ class Drawing:
         )
 
     def lesson(self, lesson: Lesson, number: int) -> str:
-        return render("course/lesson.html", lesson=lesson, number=number, slides=self._slides(lesson))
+        return render("courses/lesson.html", lesson=lesson, number=number, slides=self._slides(lesson))
 
     def _slides(self, lesson: Lesson) -> list[Markup]:
         return [self._prose(slide, editable=self.live) for slide in lesson.slides]
@@ -94,9 +94,9 @@ class Drawing:
                 target = self._address(part.record)
                 return str(Markup('<a href="{}" target="_blank">').format(target)) if target else "<a>"
             case OutsideImage():
-                return render("course/outside_image.html", description=part.description)
+                return render("courses/outside_image.html", description=part.description)
             case _:
-                return render("course/mistake.html", message=str(part))
+                return render("courses/mistake.html", message=str(part))
 
     def _blame(self, line: int, error: TokenprismError) -> str:
         self.mistakes.append(error if isinstance(error, Mistake) else Mistake(line, error))
@@ -142,11 +142,11 @@ class Drawing:
             failure, target = "", self._address(self._edited(link) if typed else link.record)
         else:
             failure = (
-                render("course/mistake.html", message=str(shown)) if typed else self._blame(link.line, shown)
+                render("courses/mistake.html", message=str(shown)) if typed else self._blame(link.line, shown)
             )
             shown, target = Figure(""), self._address(link.record)
         return render(
-            "course/figure.html",
+            "courses/figure.html",
             link=link,
             figure=shown,
             failure=failure,
@@ -167,7 +167,7 @@ class Drawing:
                 return self._blame(quote.line, error)
         words = words[:_LONGEST_QUOTE] + "…" * (len(words) > _LONGEST_QUOTE)
         key = quote.figure.key if editable else ""
-        return render("course/quote.html", words=words, key=key, number=self._quotes).strip()
+        return render("courses/quote.html", words=words, key=key, number=self._quotes).strip()
 
     def _exercise(self, exercise: Exercise) -> str:
         task, answer, made_by, texts, tried = tasks.Task(), "", "", {}, ""
@@ -186,7 +186,7 @@ class Drawing:
             if exercise.kind is Kind.FIND and self._typed(link):
                 tried = self._tried(exercise, link)
         return render(
-            "course/exercise.html",
+            "courses/exercise.html",
             exercise=exercise,
             name=KIND_NAMES[exercise.kind],
             made_by=made_by,
@@ -202,5 +202,5 @@ class Drawing:
 
     def _tried(self, exercise: Exercise, link: FigureLink) -> str:
         if isinstance(figure := self._figure(link, edited=True), TokenprismError):
-            return render("course/mistake.html", message=str(figure))
-        return render("course/tried.html", checked=tasks.check(exercise.conditions, figure), figure=figure)
+            return render("courses/mistake.html", message=str(figure))
+        return render("courses/tried.html", checked=tasks.check(exercise.conditions, figure), figure=figure)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tokenprism.courses.course import FORMAT, Course, Kind, Mistake, by_line
 from tokenprism.courses.drawing import Compute, Drawing
+from tokenprism.courses.view import FILE_SCRIPTS, FILE_STYLES
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_, _, language, speaking
-from tokenprism.view.course import FILE_SCRIPTS, FILE_STYLES
 from tokenprism.view.render import render, stylesheet
 
 MOST_MB = 30
@@ -35,7 +35,7 @@ def _export(course: Course, compute: Compute) -> Exported:
             raise TokenprismError(template, number=number, limit=MOST_MB)
     script = "\n".join(file.read_text(encoding="utf-8") for file in FILE_SCRIPTS)
     html = render(
-        "course/file.html",
+        "courses/file.html",
         title=course.title,
         language=language.get(),
         format=FORMAT,

@@ -10,8 +10,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from tokenprism.courses.course import mistake
-from tokenprism.figures.links import is_page_link
 from tokenprism.i18n import N_
+from tokenprism.serving.links import is_page_link
 
 LONGEST_PARAGRAPH = 5_000
 DEEPEST = 16

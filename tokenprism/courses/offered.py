@@ -9,7 +9,7 @@ from tokenprism.courses.course import Course, Lesson
 from tokenprism.courses.reading import read_course, read_file
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import LANGUAGES, N_
-from tokenprism.records.built_in import admit
+from tokenprism.serving.built_in import admit
 
 
 def built_in_text(language: str) -> str:

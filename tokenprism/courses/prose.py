@@ -24,10 +24,10 @@ from tokenprism.courses.course import (
 from tokenprism.courses.markup import html_of, line_of
 from tokenprism.courses.values import read_reference
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.links import is_page_link, read_as_spaces, read_link
+from tokenprism.features.lessons.record import Lessons
 from tokenprism.i18n import N_
-from tokenprism.records.pages import Lessons
 from tokenprism.records.record import Record
+from tokenprism.serving.links import is_page_link, read_as_spaces, read_link
 
 CALLOUTS = ("note", "tip", "important", "warning", "caution")
 """Markers that other Markdown programs know. Here they start a plain quotation."""

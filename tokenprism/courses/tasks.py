@@ -5,12 +5,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tokenprism.courses.course import Condition, Exercise, Kind, Mistake, Reference, mistake
+from tokenprism.courses.figure_texts import texts_of
 from tokenprism.courses.values import holds, in_words, look_up, number
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.figure import Figure, Mask, NextMerge
-from tokenprism.figures.texts import texts_of
+from tokenprism.features.figure import Figure, Mask, NextMerge
 from tokenprism.i18n import N_, joined
-from tokenprism.segments import grapheme_edges
+from tokenprism.text.segments import grapheme_edges
 
 MOST_MARKS = 120
 """Characters to cut, or positions of a mask."""

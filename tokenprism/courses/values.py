@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenprism.courses.course import Condition, Reference
 from tokenprism.errors import TokenprismError
-from tokenprism.figures.figure import Value
+from tokenprism.features.figure import Value
 from tokenprism.i18n import N_
 
 _REFERENCE = re.compile(r"([A-Za-z]\w{0,40})(?:\[([0-9]{1,4})\])?", re.ASCII)

@@ -20,10 +20,10 @@ from tokenprism.files.header import (
     names_column,
 )
 from tokenprism.files.json_rows import Values
-from tokenprism.files.notes import Note
 from tokenprism.files.reading import Reading
 from tokenprism.files.text import UNDECODED, Text
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
 
 RowOrError = tuple[int, list[str] | TokenprismError]
 Rows = Callable[[], Iterator[Row]]
@@ -165,12 +165,12 @@ def _guess_header(sample: list[Row], column: str | None) -> tuple[Row, list[Note
     named, above = names_column(cells, column), sample.index(top)
     if not named and looks(top, sample) is Looks.DATA:
         template = N_("Found no header, so row {row:,} is read as data and the columns are numbered.")
-        return (0, []), [Note(template, {"row": sample[0][0]}, "header_row")]
+        return (0, []), [Note(template, {"row": sample[0][0]}, option="header_row")]
     guesses = []
     if above or not named:
         template = N_("Took row {row:,} as the header, so it is not counted: {cells}.")
         values: dict[str, str | int] = {"row": number, "cells": ", ".join(cells[: extent(cells)])}
-        guesses.append(Note(template, values, "header_row"))
+        guesses.append(Note(template, values, option="header_row"))
     if above:
         guesses.append(Note(N_("Filled rows skipped above the header: {count:,}."), {"count": above}))
     return top, guesses

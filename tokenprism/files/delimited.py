@@ -9,7 +9,7 @@ from typing import Any
 from tokenprism.errors import TokenprismError
 from tokenprism.files.header import Looks, Row, commonest, extent, find_header, looks, names_column
 from tokenprism.i18n import N_
-from tokenprism.tokenizer import MAX_CHARACTERS
+from tokenprism.text.limits import MAX_CHARACTERS
 
 Dialect = dict[str, Any]
 

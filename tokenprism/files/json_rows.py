@@ -13,7 +13,7 @@ from typing import Any
 from tokenprism.errors import TokenprismError
 from tokenprism.files.text import LONGEST_LINE, UNDECODED, Text
 from tokenprism.i18n import N_
-from tokenprism.readable import excerpt
+from tokenprism.text.escaping import excerpt
 
 Values = Iterator[tuple[int, Any]]
 """Each row's number, and its value or the TokenprismError that says why it has none."""

@@ -8,8 +8,8 @@ from tokenprism.errors import TokenprismError
 from tokenprism.files.columns import cells_of
 from tokenprism.files.header import USUAL_COLUMN, plain
 from tokenprism.files.json_rows import Values
-from tokenprism.files.notes import Note
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
 
 _WRAPPERS = ("data", "rows", "records", "examples", "instances", "items", "train")
 _SPEAKER = {"role", "from"}

@@ -6,10 +6,10 @@ from typing import Any, BinaryIO
 
 from tokenprism.errors import TokenprismError
 from tokenprism.files.columns import Columns, bare_column
-from tokenprism.files.notes import Note
 from tokenprism.files.reading import Format, Reading
 from tokenprism.files.source import Source, open_source
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
 
 Record = tuple[int, dict[str, Any] | TokenprismError]
 

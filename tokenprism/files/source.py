@@ -8,13 +8,14 @@ from typing import BinaryIO
 
 from tokenprism.files import arrow, columns, delimited, json_rows, packing
 from tokenprism.files.columns import Columns, empty
+from tokenprism.files.guesses import encoding_notes
 from tokenprism.files.header import Looks, find_header, looks
 from tokenprism.files.json_tables import find_table
-from tokenprism.files.notes import Note, encoding_notes
 from tokenprism.files.reading import Format, Reading, format_of
 from tokenprism.files.text import MOST_BYTES, Text, detect, detect_for_rows
 from tokenprism.files.workbook import Workbook, refuse_old_formats
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _of_sheet(book: Workbook, name: str, reading: Reading) -> Source:
     guesses = list(found.guesses)
     if len(book.sheets) > 1 and not reading.sheet:
         template = N_("Of the {count:,} sheets, read {sheet}.")
-        guesses.insert(0, Note(template, {"count": len(book.sheets), "sheet": sheet}, "sheet"))
+        guesses.insert(0, Note(template, {"count": len(book.sheets), "sheet": sheet}, option="sheet"))
     return Source(Format.XLSX, found, guesses, None, sheet, book.sheets)
 
 
@@ -85,14 +86,18 @@ def _format_of_text(text: Text, start: str, reading: Reading, as_texts: bool) ->
         return Format.JSON if are_records else Format.TSV, []
     if are_records and as_texts and json_rows.has_row_a_line(start):
         template = N_("This looks like JSON Lines, but each whole line is read as one text.")
-        return Format.TEXT, [Note(template, {}, "format")]
+        return Format.TEXT, [Note(template, {}, option="format")]
     if are_records:
-        return Format.JSON, [Note(N_("Read as JSON, since it begins with a JSON object."), {}, "format")]
+        return Format.JSON, [
+            Note(N_("Read as JSON, since it begins with a JSON object."), {}, option="format")
+        ]
     if not (rows := delimited.tabbed_rows(text.lines(), text.name)):
         return Format.TEXT, []
     # Excel saves a sheet under .txt in UTF-16 or the system's code page, and never in UTF-8.
     is_utf8 = codecs.lookup(text.encoding).name.startswith("utf-8")
     if not is_utf8 and looks(find_header(rows, None), rows) is not Looks.DATA:
-        return Format.TSV, [Note(N_("Read as a table, since tabs split every line alike."), {}, "format")]
+        return Format.TSV, [
+            Note(N_("Read as a table, since tabs split every line alike."), {}, option="format")
+        ]
     template = N_("This looks like a table with tabs, but each whole line is read as one text.")
-    return Format.TEXT, [Note(template, {}, "format")]
+    return Format.TEXT, [Note(template, {}, option="format")]

@@ -10,15 +10,13 @@ from typing import BinaryIO
 
 from tokenprism.errors import NotFoundError, TokenprismError
 from tokenprism.files import columns, prose
-from tokenprism.files.columns import empty
+from tokenprism.files.guesses import odd_rows
 from tokenprism.files.header import USUAL_COLUMN, Row, plain
-from tokenprism.files.notes import Note, odd_rows
-from tokenprism.files.reading import Format, Reading, format_of
+from tokenprism.files.reading import Format, Reading
 from tokenprism.files.source import open_source
 from tokenprism.i18n import N_
-from tokenprism.tokenizer import MAX_CHARACTERS
-
-__all__ = ["Format", "Reading", "Table", "empty", "format_of", "open_table"]
+from tokenprism.notes import Note
+from tokenprism.text.limits import MAX_CHARACTERS
 
 _NOTHING_SAID = Reading()
 _SAMPLE_ROWS = 50
@@ -98,7 +96,7 @@ class Table:
         with suppress(TokenprismError):
             if len(self.columns) > 1 and column == self.likeliest() and plain(column) != USUAL_COLUMN:
                 template = N_("Of the {count:,} columns, {column} has the most prose.")
-                notes.append(Note(template, {"count": len(self.columns), "column": column}, "column"))
+                notes.append(Note(template, {"count": len(self.columns), "column": column}, option="column"))
             if not self._last_rows:
                 self._last_rows[:] = deque(self.rows(), _LAST_ROWS)
             odd = odd_rows(self.columns, list(islice(self.rows(), _SAMPLE_ROWS)), self._last_rows)
@@ -152,3 +150,14 @@ def open_table(stream: BinaryIO, name: str, reading: Reading = _NOTHING_SAID) ->
         source.sheets,
         source.guesses,
     )
+
+
+MOST_ROWS = 1_000_000
+
+
+def column_texts(table: Table, column: str) -> list[tuple[int, str]]:
+    texts = list(islice(table.texts(table.columns.index(column)), MOST_ROWS + 1))
+    if len(texts) > MOST_ROWS:
+        template = N_("{name} has over {limit:,} rows. Split it up, or count it with the tokenprism command.")
+        raise TokenprismError(template, name=table.name, limit=MOST_ROWS)
+    return texts

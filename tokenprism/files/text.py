@@ -13,7 +13,7 @@ import chardet
 from tokenprism.errors import TokenprismError
 from tokenprism.files import packing
 from tokenprism.i18n import N_
-from tokenprism.tokenizer import MAX_CHARACTERS
+from tokenprism.text.limits import MAX_CHARACTERS
 
 _USUAL = ("utf-8", "gb18030", "cp950", "cp932", "cp1252", "utf-16")
 # The others are here so that a Korean or Russian file is not taken for the nearest of the usual ones.

@@ -9,7 +9,7 @@ from typing import Any
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.models.running import Floats, Runner
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 Rows = Sequence[Sequence[int]]
 

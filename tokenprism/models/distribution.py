@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.models.running import Floats
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)

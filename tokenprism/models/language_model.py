@@ -14,7 +14,7 @@ from tokenprism.models.prompts import Prompt, make_prompt
 from tokenprism.models.running import Runner
 from tokenprism.models.surprisal import Surprisal
 from tokenprism.models.undertrained import Ranking, rank
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 NOT_CAUSAL = N_(
     "{name} is not a trained causal language model, so it does not predict the next token. "

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from tokenprism import catalog, names, settings
+from tokenprism import settings
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
-from tokenprism.loading import load, load_named
 from tokenprism.models.classifier import Classifier
 from tokenprism.models.language_model import NOT_CAUSAL, LanguageModel
-from tokenprism.tokenizer import Progress, Tokenizer
+from tokenprism.tokenizers import catalog, names
+from tokenprism.tokenizers.loading import load, load_named
+from tokenprism.tokenizers.tokenizer import Progress, Tokenizer
 
 M = TypeVar("M")
 
@@ -54,7 +55,7 @@ class Loader(Generic[M]):
 
     def load_named(self, name: str, progress: Progress | None = None) -> M:
         """As `load`, but a name is never read as a path. This is the one for a visitor's input."""
-        from tokenprism.sources import hub
+        from tokenprism.tokenizers.sources import hub
 
         require_torch()
         repo = names.repository(name)
@@ -63,7 +64,7 @@ class Loader(Generic[M]):
         return self._open(hub.fetch_weights(repo, progress), repo, load_named(repo, progress))
 
     def _check_settings(self, folder: Path, name: str) -> None:
-        from tokenprism.sources.folder import MODEL_SETTINGS, read_settings
+        from tokenprism.tokenizers.sources.folder import MODEL_SETTINGS, read_settings
 
         config = read_settings(folder, MODEL_SETTINGS)
         kinds = config.get("architectures") or self.architectures
@@ -75,7 +76,7 @@ class Loader(Generic[M]):
             )
 
     def _open(self, folder: Path, name: str, tokenizer: Tokenizer) -> M:
-        from tokenprism.sources.folder import TRANSFORMERS_LOCK
+        from tokenprism.tokenizers.sources.folder import TRANSFORMERS_LOCK
 
         with TRANSFORMERS_LOCK, library_failure(self.damaged, name=name):
             import transformers
@@ -116,7 +117,6 @@ LANGUAGE_MODEL = Loader(
         "Could not load {name} as a language model ({reason}). Check that it is one, or download it again."
     ),
 )
-load_named_classifier, load_named_language_model = CLASSIFIER.load_named, LANGUAGE_MODEL.load_named
 
 
 def model_behind(tokenizer: str) -> str | None:

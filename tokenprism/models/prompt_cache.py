@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from tokenprism.sequences import common_start
+from tokenprism.text.sequences import common_start
 
 
 class PromptCache:

@@ -6,10 +6,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from tokenprism.alignment import Places
-from tokenprism.encoding import Encoding, Kind, Provenance, Span
-from tokenprism.readable import as_text, is_partial
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.text.alignment import Places
+from tokenprism.text.escaping import as_text, is_partial
+from tokenprism.tokenizers.encoding import Encoding, Kind, Provenance, Span
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 Floats = NDArray[np.float32]
 

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from tokenprism.encoding import Kind
 from tokenprism.i18n import N_
 from tokenprism.models.prompts import Prompt
 from tokenprism.notes import Note
+from tokenprism.tokenizers.encoding import Kind
 
 
 @dataclass(frozen=True, eq=False, repr=False)

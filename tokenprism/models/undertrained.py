@@ -13,7 +13,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.models.embeddings import cosines_with
 from tokenprism.models.running import Floats
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _NEVER_IN_UTF8 = frozenset((0xC0, 0xC1, *range(0xF5, 0x100)))
 

@@ -2,12 +2,16 @@
 
 import json
 import math
+import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Generic, Self, TypedDict, TypeVar, Unpack, cast, overload
 
-from tokenprism.amounts import read_amount
-from tokenprism.files.table import Format, Reading
+from tokenprism.files.reading import Format, Reading
+from tokenprism.files.table import Table
+from tokenprism.files.workbook import MOST_UNPACKED_MB
+from tokenprism.text.amounts import read_amount
 
 T = TypeVar("T")
 SHARED = "all"
@@ -213,8 +217,13 @@ class Upload:
 
     @property
     def reading(self) -> Reading:
+        """What the visitor has said about the file, and the limit for an upload."""
         kind = Format(self.format) if self.format else None
-        return Reading(format=kind, encoding=self.encoding, header_row=self.header_row, sheet=self.sheet)
+        return Reading(kind, self.encoding, None, self.header_row, self.sheet, MOST_UNPACKED_MB)
+
+    def column_of(self, table: Table) -> str:
+        """The column of texts that the visitor chose, or else the likeliest."""
+        return self.columns[0] if self.columns and self.columns[0] in table.columns else table.likeliest()
 
 
 class Uploads(Json[tuple[Upload, ...]]):
@@ -226,3 +235,20 @@ class Uploads(Json[tuple[Upload, ...]]):
 
     def to_data(self, value: tuple[Upload, ...]) -> Any:
         return list(map(asdict, value))
+
+
+def one_of(*options: str) -> Choice[str]:
+    """The first is the default."""
+    return Choice(options[0], options)
+
+
+def on_tab(*tabs: str) -> Callable[[Any], bool]:
+    return lambda record: record.tab in tabs
+
+
+def examples_beside(file: str) -> dict[str, list[dict[str, Any]]]:
+    """A feature's `examples.toml`. Each `label` and `point` in it is translated.
+
+    Under a language's code stands what takes the place of `text` in that language.
+    """
+    return tomllib.loads(Path(file).with_name("examples.toml").read_text(encoding="utf-8"))

@@ -74,6 +74,14 @@ class Record:
         """With what a short link implies."""
         return query
 
+    def tokenizer_names(self) -> list[str]:
+        """Those that the page needs loaded, as it is on screen."""
+        named = getattr(self, "tokenizer", ())
+        return [named] if isinstance(named, str) else list(named)
+
+    def model_names(self) -> list[str]:
+        return []
+
     def to_link(self) -> dict[str, str]:
         """The parameters that give this page as it is on screen."""
         return {

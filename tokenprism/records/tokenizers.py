@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from tokenprism.names import canonical
 from tokenprism.records.fields import SHARED, Several, Text
 from tokenprism.records.record import Link, Record
+from tokenprism.tokenizers.names import canonical
 
 MOST_AT_ONCE = 8
 

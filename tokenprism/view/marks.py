@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from tokenprism.readable import INVISIBLE, as_hex, is_partial
-from tokenprism.tokenizer import Tokenizer
+from tokenprism.text.escaping import INVISIBLE, as_hex, is_partial
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 WHITESPACE = {" ": "·", "\t": "→", "\n": "↵", "\r": "␍"}
 _LONGEST = 200

@@ -1,6 +1,5 @@
 """From results to HTML. Every user's string reaches a page through these autoescaped templates."""
 
-import math
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -8,12 +7,19 @@ from typing import Any
 
 import jinja2
 
-from tokenprism.encoding import Kind
 from tokenprism.i18n import N_, _, joined, ngettext
-from tokenprism.readable import as_hex, escaped, printable
+from tokenprism.text.amounts import percent
+from tokenprism.text.escaping import as_hex, escaped, printable
+from tokenprism.tokenizers.encoding import Kind
 from tokenprism.view.marks import marked, token_text
 
 FOLDER = Path(__file__).parent
+_OTHER_VIEWS = {
+    folder.parent.name: folder
+    for pattern in ("*/*/view", "*/view")
+    for folder in sorted(FOLDER.parent.glob(pattern))
+}
+"""By its owner's name: `batch/grid.html` lies in `features/batch/view`."""
 
 KIND_NAMES = {
     Kind.TEXT: N_("text"),
@@ -29,8 +35,11 @@ KIND_NAMES = {
 
 def environment(*folders: Path) -> jinja2.Environment:
     """Templates from `folders`, which can use the view's own."""
+    others = {name: jinja2.FileSystemLoader(folder) for name, folder in _OTHER_VIEWS.items()}
     made = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([*folders, FOLDER]),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.FileSystemLoader([*folders, FOLDER]), jinja2.PrefixLoader(others)]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -53,17 +62,6 @@ def figure(value: object, form: Callable[[Any], str] = "{:,}".format) -> str:
     return "–" if value is None else form(value)
 
 
-def percent(share: float) -> str:
-    """A share that never rounds to nothing or to everything.
-
-    >>> [percent(share) for share in (0, 0.0001, 0.571, 0.9999, 1)]
-    ['0%', '<0.1%', '57.1%', '>99.9%', '100%']
-    """
-    if share in (0, 1):
-        return f"{share:.0%}"
-    return "<0.1%" if share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
-
-
 _TEMPLATES = environment()
 
 
@@ -74,19 +72,9 @@ def render(template: str, **values: Any) -> str:
 @cache
 def stylesheet() -> str:
     """Every view's styles, with those of `base` first."""
-    return "\n".join(file.read_text(encoding="utf-8") for file in sorted(FOLDER.glob("*/*.css")))
+    others = (file for folder in _OTHER_VIEWS.values() for file in sorted(folder.glob("*.css")))
+    return "\n".join(file.read_text(encoding="utf-8") for file in (*sorted(FOLDER.glob("*/*.css")), *others))
 
 
 def for_legend(on_screen: set[Kind]) -> list[Kind]:
     return [kind for kind in KIND_NAMES if kind in on_screen - {Kind.TEXT, Kind.SPACE}]
-
-
-def money(amount: float) -> str:
-    """An amount that keeps its digits when it is far below one cent.
-
-    >>> money(0.0000525), money(0.5), money(1234.5)
-    ('0.0000525', '0.50', '1,234.50')
-    """
-    if not 0 < amount < 1:
-        return f"{amount:,.2f}"
-    return f"{amount:.{3 - math.floor(math.log10(amount))}f}".rstrip("0").ljust(4, "0")

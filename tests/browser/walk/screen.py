@@ -7,8 +7,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from scripts.harness import settle
-from tokenprism.records.choices import Choices
-from tokenprism.records.pages import RECORDS
+from tokenprism.features.pages import RECORDS
+from tokenprism.serving.choices import Choices
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8").rstrip().removesuffix(";")
 _PANELS = ".stMain [data-testid=stPopoverButton], .stMain .stExpander summary"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from playwright.sync_api import expect
 
 from tests.browser.walk.files import FILES
+from tokenprism.features.pages import RECORDS
 from tokenprism.records.fields import Choice, Number
-from tokenprism.records.pages import RECORDS
 
 TEXTS = ["tea", "a b", "茶", " 12", "C++ & *x*", "👍🏽"]
 # A list of tokenizers or models is held to those that other tests load too.
@@ -95,7 +95,8 @@ def _only(*keys):
 def _options_stay(before, after):
     """A file or a new tokenizer may bring texts and names. It sets no option, though it may reset one."""
     fields = (field for record in RECORDS.values() for field in record.fields())
-    options = {field.key for field in fields if isinstance(field, Choice | Number)} - {"lessons.course"}
+    options = {field.key for field in fields if isinstance(field, Choice | Number)}
+    options -= {"lessons.course", "all.text_checksum"}
     return {key: before.get(key) if key in options else value for key, value in after.items()}
 
 

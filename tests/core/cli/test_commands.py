@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from tests.support import cli, reference
-from tokenprism import parallel_corpus
+from tokenprism.text.corpus import built_in
 
 TEXT = "今天天气很好，我们去喝茶吧。\r\ntea\r\n"
 
@@ -60,7 +60,7 @@ def test_port_in_use_is_named():
 
 
 def test_count_command_reads_a_column_or_a_pipe(tmp_path):
-    texts = parallel_corpus.built_in()["zh-Hans"][:5]
+    texts = built_in()["zh-Hans"][:5]
     tokens = sum(len(reference("bert-base-chinese")(text, False)) for text in texts)
     (tmp_path / "a.csv").write_bytes(
         "\n".join(["编号;评论", *(f"1;{text}" for text in texts), "2;"]).encode("gbk")

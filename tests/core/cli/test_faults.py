@@ -8,8 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from tokenprism import TokenprismError
-from tokenprism.building import saving
 from tokenprism.cli import cli
+from tokenprism.features.build import saving
 
 FULL = Path("/dev/full")
 needs_full_disk = pytest.mark.skipif(not FULL.exists(), reason="needs /dev/full")

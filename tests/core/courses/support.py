@@ -4,15 +4,15 @@ from functools import cache
 
 from tests.support import load
 from tokenprism.courses.exporting import export
+from tokenprism.courses.figures import draw, result_of
 from tokenprism.courses.reading import read_course
-from tokenprism.figures.drawing import draw
-from tokenprism.figures.sources import Sources
+from tokenprism.courses.sources import Sources
 
 SOURCES = Sources(cache(load))
 
 
 def compute(_number, record):
-    return draw(record, SOURCES)
+    return draw(result_of(record, SOURCES))
 
 
 def exported(lesson):

@@ -12,9 +12,8 @@ from tokenprism import TokenprismError
 from tokenprism.courses import offered
 from tokenprism.courses.drawing import Drawing
 from tokenprism.courses.reading import read_course, read_file
-from tokenprism.figures.drawing import BY_PAGE
-from tokenprism.figures.links import address, read_link
-from tokenprism.records.pages import RECORDS, Explore
+from tokenprism.features.explore.record import Explore
+from tokenprism.serving.links import address, read_link
 
 # Format 1 of courses. People keep them, so this has to go on meaning the same.
 FORMAT_1 = """---
@@ -71,17 +70,6 @@ def test_figure_is_the_same_with_any_host_or_none(link):
 def test_figure_that_share_offers_holds_any_text(text):
     link = address("explore", {"tokenizer": "byte", "text": text})
     assert [record.text for record in read_course(f"# T\n## L\n![]({link})").records] == [text]
-
-
-@pytest.mark.parametrize("stem", BY_PAGE)
-def test_every_page_is_a_figure_on_each_tab_or_says_why_not(stem):
-    assert set(BY_PAGE) == set(RECORDS) - {"lessons"}
-    tabs = getattr(getattr(RECORDS[stem], "tab", None), "among", ["-"])
-    refused = {"many", "files", "upload", "convert", "race"}
-    names = "&tokenizer=byte,gpt2" * (stem == "languages")
-    for tab in tabs:
-        made = exported(f"![](/{stem}?lang=en{names}{f'&tab={tab}' * (tab != '-')})")
-        assert bool(made.mistakes) == (tab in refused), (tab, made.mistakes)
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,15 @@ import pytest
 
 from tests.conftest import reference_file
 from tests.core.files.test_tables import as_csv, as_xlsx, read
-from tokenprism import TokenprismError, parallel_corpus
-from tokenprism.files.table import Reading, open_table
+from tokenprism import TokenprismError
+from tokenprism.files.reading import Reading
+from tokenprism.files.table import open_table
 from tokenprism.files.text import MOST_BYTES, UnsureEncodingError, exact_text
+from tokenprism.text.corpus import built_in
 
-CHINESE = parallel_corpus.built_in()["zh-Hans"][:4]
-TRADITIONAL = parallel_corpus.built_in()["zh-Hant"][:4]
-ENGLISH = parallel_corpus.built_in()["en"][:4]
+CHINESE = built_in()["zh-Hans"][:4]
+TRADITIONAL = built_in()["zh-Hant"][:4]
+ENGLISH = built_in()["en"][:4]
 
 
 def opened(data, name="a.csv", **said):

@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tokenprism import TokenprismError, parallel_corpus
-from tokenprism.files.table import Format, Reading, open_table
+from tokenprism import TokenprismError
+from tokenprism.files.reading import Format, Reading
+from tokenprism.files.table import open_table
 from tokenprism.files.text import exact_text
+from tokenprism.text.corpus import built_in
 
 TEXTS = ['Tea, oddly, was "cold"; nobody minded.', "NA", "007", "1e5", "null", " 今天天气很好 "]
 ROWS = [["id", "review", "label"], *([str(number), text, "x"] for number, text in enumerate(TEXTS))]
@@ -90,7 +92,7 @@ def test_column_of_texts_is_offered_first_without_being_named(name):
 )
 @pytest.mark.parametrize("lines", [2, 10])
 def test_encoding_is_detected(language, encoding, lines):
-    texts = parallel_corpus.built_in()[language][:lines]
+    texts = built_in()[language][:lines]
     data = "\r\n".join(texts).encode(encoding)
     assert read(data, "a.txt") == texts
     assert exact_text(io.BytesIO(data), "a.txt")[0] == "\r\n".join(texts)

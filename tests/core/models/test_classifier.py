@@ -8,13 +8,10 @@ import tokenprism
 from tests.support import load
 from tests.support.small_models import chinese_classifier, files_of, small_bert
 from tokenprism import TokenprismError
-from tokenprism.models import embeddings, experiments
-from tokenprism.models.script_coverage import (
-    Doubt,
-    chinese_classifier_for,
-    doubt_about,
-    foreign_to,
-)
+from tokenprism.features.sentiment import experiments
+from tokenprism.features.sentiment.doubts import Doubt, chinese_classifier_for, doubt_about
+from tokenprism.models import embeddings
+from tokenprism.models.script_coverage import foreign_to
 
 WAITING = "I've been waiting for a HuggingFace course my whole life."
 

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 import tokenprism
 from tests.support import load
 from tokenprism import TokenprismError
+from tokenprism.features.predict.forecasts import forecast, repetitions
+from tokenprism.features.predict.view import next_view, surprise_view, unlearnt_view
 from tokenprism.models import language_model
-from tokenprism.models.forecasts import forecast, repetitions
 from tokenprism.models.language_model import LanguageModel
 from tokenprism.models.prompt_cache import PromptCache
 from tokenprism.models.undertrained import NoReferenceError
-from tokenprism.view.predict import next_view, surprise_view, unlearnt_view
 
 END = 50256
 WEATHER = "The weather is nice today."

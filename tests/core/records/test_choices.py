@@ -1,10 +1,15 @@
 import pytest
 
-from tokenprism.records.chat import Chat
-from tokenprism.records.choices import Choices, turn_key
+from tokenprism.features.batch.record import Batch
+from tokenprism.features.chat.record import Chat
+from tokenprism.features.compare.record import Compare
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.languages.record import Languages
+from tokenprism.features.languages.typed_table import edited, with_columns
+from tokenprism.features.vocabulary.record import Vocabulary
 from tokenprism.records.fields import Upload
-from tokenprism.records.pages import Batch, Compare, Explore, Languages, Visitor, Vocabulary
-from tokenprism.records.typed_table import edited, with_columns
+from tokenprism.serving.choices import Choices, turn_key
+from tokenprism.serving.visitor import Visitor
 
 # Format 1 of what the browser keeps. It must open in every later release.
 STORED = {

@@ -1,9 +1,10 @@
 import pytest
 
-from tokenprism.records.chat import Chat
-from tokenprism.records.choices import Choices, turn_key
-from tokenprism.records.pages import Algorithms, Explore
-from tokenprism.records.sharing import share
+from tokenprism.features.algorithms.record import Algorithms
+from tokenprism.features.chat.record import Chat
+from tokenprism.features.explore.record import Explore
+from tokenprism.serving.choices import Choices, turn_key
+from tokenprism.serving.sharing import share
 
 
 def in_chinese_browser(record=Explore, **query):

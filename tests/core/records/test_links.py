@@ -2,11 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tokenprism.records.chat import Chat
-from tokenprism.records.choices import Choices
-from tokenprism.records.pages import RECORDS, Algorithms, Batch, Build, Compare, Explore, Vocabulary
-from tokenprism.records.sharing import share
-from tokenprism.vocabulary.index import Place
+from tokenprism.features.algorithms.record import Algorithms
+from tokenprism.features.batch.record import Batch
+from tokenprism.features.build.record import Build
+from tokenprism.features.chat.record import Chat
+from tokenprism.features.compare.record import Compare
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.pages import RECORDS
+from tokenprism.features.vocabulary.index import Place
+from tokenprism.features.vocabulary.record import Vocabulary
+from tokenprism.serving.choices import Choices
+from tokenprism.serving.sharing import share
 
 # Format 1 of links. People keep them, so nothing here may change or go.
 RELEASED = {

@@ -4,8 +4,8 @@ from html.parser import HTMLParser
 import pytest
 
 from tests.support import load
-from tokenprism.encoding import Kind
-from tokenprism.findings import Change, examine
+from tokenprism.tokenizers.encoding import Kind
+from tokenprism.tokenizers.round_trip import Change, examine
 from tokenprism.view.tokens import findings_view, token_view
 from tokenprism.view.tokens.layout import Show
 

@@ -26,3 +26,15 @@ def side_by_side(left: str, right: str) -> str:
 def _marked_up(message: str) -> Markup:
     bold = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", str(escape(message)))
     return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", bold))
+
+
+def ranking_note() -> str:
+    return render("base/ranking_note.html")
+
+
+def folded(title: str, view: str) -> str:
+    return render("base/folded.html", title=title, view=view)
+
+
+def code_view(code: str) -> str:
+    return str(Markup('<div class="tp"><pre class="tp-program">{}</pre></div>').format(code))

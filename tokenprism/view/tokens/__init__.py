@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from tokenprism.encoding import Encoding, Kind
-from tokenprism.findings import Findings
-from tokenprism.pasted import Decoded
+from tokenprism.tokenizers.encoding import Encoding, Kind
+from tokenprism.tokenizers.pasted import Decoded
+from tokenprism.tokenizers.round_trip import Findings
 from tokenprism.view.render import for_legend, render, stylesheet
 from tokenprism.view.tokens.layout import TEMPLATE, Line, Mark, Show, lay_out, window_at
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from tokenprism.encoding import Encoding, Kind, Span, Token
+from tokenprism.tokenizers.encoding import Encoding, Kind, Span, Token
 from tokenprism.view.base import direction
 
 _MOST_BLANK_LINES = 3

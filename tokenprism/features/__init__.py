@@ -1,0 +1,1 @@
+"""A folder for each page: its record, its result, and its view."""

@@ -1,0 +1,111 @@
+"""Any tokenizer with a vocabulary, as a fast one; and where the two then differ."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import tokenizers
+
+from tokenprism.errors import TokenprismError, library_failure
+from tokenprism.i18n import N_
+from tokenprism.text.byte_alphabet import spell
+from tokenprism.text.corpus import built_in
+from tokenprism.tokenizers.backends import pipelines, sentencepiece, tekken
+from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.backends.openai import TiktokenTokenizer
+from tokenprism.tokenizers.encoding import Encoding
+from tokenprism.tokenizers.sources.folder import TRANSFORMERS_LOCK
+from tokenprism.tokenizers.tokenizer import Tokenizer
+
+AWKWARD_TEXTS = (
+    "This is plain text, with 12345 in it.",
+    "  two  spaces, a\ttab and a trailing space ",
+    "今天天气很好，ﬁne ① Café",
+    "e\u0301 👩‍🚀 \x01\u200b",
+    "typed <unk> and </s>",
+)
+_MOST_KEPT = 20
+
+
+def sample_texts() -> list[str]:
+    """Awkward texts, and a sentence in each built-in language."""
+    return [*AWKWARD_TEXTS, *(sentences[0] for sentences in built_in().values())]
+
+
+def as_fast(tokenizer: Tokenizer, name: str | None = None) -> HuggingFaceTokenizer:
+    if isinstance(tokenizer, HuggingFaceTokenizer):
+        return tokenizer
+    with library_failure(N_("Could not convert {name} ({reason}). Use it as it is."), name=tokenizer.name):
+        if isinstance(tokenizer, TiktokenTokenizer):
+            library = _from_ranks(tokenizer)
+        elif isinstance(tokenizer, sentencepiece.SentencePieceTokenizer) and tokenizer.algorithm in (
+            "Unigram",
+            "BPE",
+        ):
+            library = _from_sentencepiece(tokenizer)
+        else:
+            template = N_("{name} has no BPE, WordPiece or Unigram vocabulary to work on. Pick one that has.")
+            raise TokenprismError(template, name=tokenizer.name)
+    conventions = pipelines.usual_conventions(library, tokenizer.roles())
+    fast = pipelines.wrap(name or tokenizer.name, library, conventions)
+    fast.notes = tokenizer.notes
+    return fast
+
+
+def _from_sentencepiece(tokenizer: sentencepiece.SentencePieceTokenizer) -> tokenizers.Tokenizer:
+    with TRANSFORMERS_LOCK:
+        from transformers.convert_slow_tokenizer import SpmConverter
+
+    pieces = tokenizer.proto.pieces
+    scored = [(piece.piece, piece.score) for piece in pieces]
+    vocabulary = (
+        scored if tokenizer.algorithm == "Unigram" else {text: i for i, (text, _score) in enumerate(scored)}
+    )
+    library: tokenizers.Tokenizer = SpmConverter.build_tokenizer_from_spm_proto(tokenizer.proto, vocabulary)
+    library.add_special_tokens([pieces[token_id].piece for token_id in sorted(tokenizer.control_ids)])
+    return library
+
+
+def _from_ranks(tokenizer: TiktokenTokenizer) -> tokenizers.Tokenizer:
+    ranks = {spell(data): rank for data, rank in tokenizer.ranks.items()}
+    halves = (
+        (piece[:cut], piece[cut:])
+        for piece in sorted(ranks, key=ranks.__getitem__)
+        for cut in range(1, len(piece))
+    )
+    merges = [(left, right) for left, right in halves if left in ranks and right in ranks]
+    # In the vocabulary, special tokens keep their IDs; with the gaps filled, new ones come after them.
+    special = {
+        tokenizer.token_bytes(token_id).decode(): token_id for token_id in sorted(tokenizer.control_ids)
+    }
+    vocabulary = ranks | special
+    unused = set(range(tokenizer.vocab_size or 0)) - set(vocabulary.values())
+    vocabulary |= {f"<|unused_{token_id}|>": token_id for token_id in unused}
+    # To this library's regular expressions, {1,3}+ is a repeat and $ ends any line.
+    pattern = tokenizer.pattern.replace("{1,3}+", "{1,3}").replace("$", r"\z")
+    library = pipelines.byte_level(tokenizers.models.BPE(vocabulary, merges, ignore_merges=True), pattern)
+    library.add_special_tokens(list(special))
+    if isinstance(tokenizer, tekken.TekkenTokenizer):
+        start = tekken.START
+        library.post_processor = tokenizers.processors.TemplateProcessing(
+            f"{start} $A", f"{start} $A {start}:1 $B:1", [(start, special[start])]
+        )
+    return library
+
+
+@dataclass(frozen=True)
+class Agreement:
+    texts: int
+    differing: int
+    examples: list[tuple[Encoding, Encoding]]
+    """The first texts that differ, by the original and by the conversion."""
+
+
+def agreement(original: Tokenizer, converted: Tokenizer, texts: Iterable[str]) -> Agreement:
+    count = differing = 0
+    examples: list[tuple[Encoding, Encoding]] = []
+    for text in texts:
+        first, second = (tokenizer.encode(text, special_tokens=False) for tokenizer in (original, converted))
+        count, differing = count + 1, differing + (first.ids != second.ids)
+        if first.ids != second.ids and len(examples) < _MOST_KEPT:
+            examples.append((first, second))
+    return Agreement(count, differing, examples)

@@ -1,0 +1,113 @@
+"""Add tokens to a tokenizer, and set what goes around a text. The original is left as it was."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import tokenizers
+
+from tokenprism.errors import TokenprismError, library_failure
+from tokenprism.i18n import N_
+from tokenprism.text.limits import check_text
+from tokenprism.tokenizers.backends import pipelines
+from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
+
+MOST_ADDED = 10_000
+_LONGEST_TOKEN = 200
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)", re.DOTALL)
+_ITEM = re.compile(r"(.+?)(?::([0-9]))?")
+
+
+def series(first: str, last: str) -> list[str]:
+    """Every token from one to another that differs only in its last number.
+
+    >>> series("<loc_08>", "<loc_10>")
+    ['<loc_08>', '<loc_09>', '<loc_10>']
+    """
+    start, end = _NUMBERED.fullmatch(first[:_LONGEST_TOKEN]), _NUMBERED.fullmatch(last[:_LONGEST_TOKEN])
+    if not (
+        start
+        and end
+        and start.group(1, 3) == end.group(1, 3)
+        and 0 <= int(end[2]) - int(start[2]) < MOST_ADDED
+    ):
+        template = N_(
+            "{first} to {last} is no series of 1 to {most:,} tokens. They must differ only in a rising "
+            "number."
+        )
+        raise TokenprismError(template, first=first, last=last, most=MOST_ADDED)
+    return [
+        f"{start[1]}{number:0{len(start[2])}}{start[3]}" for number in range(int(start[2]), int(end[2]) + 1)
+    ]
+
+
+def template_of(tokenizer: HuggingFaceTokenizer, *, pair: bool) -> str:
+    """What it puts around a text or a pair, in the form that `extend` takes.
+
+    >>> from tokenprism import load
+    >>> template_of(load("bert-base-uncased"), pair=True)
+    '[CLS] $A [SEP] $B:1 [SEP]:1'
+    """
+    return " ".join(
+        (tokenizer.piece(token_id) if sequence is None else f"${'AB'[sequence]}")
+        + (f":{type_id}" if type_id else "")
+        for sequence, token_id, type_id in tokenizer.frame(pair=pair, special_tokens=True)
+    )
+
+
+def extend(
+    tokenizer: HuggingFaceTokenizer,
+    name: str,
+    tokens: Sequence[str] = (),
+    *,
+    special: bool = False,
+    single: str | None = None,
+    pair: str | None = None,
+) -> HuggingFaceTokenizer:
+    """A copy with more tokens, which take the next IDs, and with new templates where they are given."""
+    check_text("".join([*tokens, single or "", pair or ""]))
+    if len(tokens) > MOST_ADDED or any(len(token) > _LONGEST_TOKEN for token in tokens):
+        template = N_("Add at most {most:,} tokens, of at most {longest} characters each.")
+        raise TokenprismError(template, most=MOST_ADDED, longest=_LONGEST_TOKEN)
+    library = tokenizers.Tokenizer.from_str(tokenizer.library.to_str())
+    library.add_tokens([_added(token, library, special=special) for token in tokens if token])
+    usual = template_of(tokenizer, pair=False), template_of(tokenizer, pair=True)
+    single = single or usual[0]
+    if single != usual[0] and not pair:
+        pair = f"{single} $B{single.partition('$A')[2]}"
+    if (single, pair := pair or usual[1]) != usual:
+        used = _check_template(single, ["$A"], library) | _check_template(pair, ["$A", "$B"], library)
+        with library_failure(N_("The template was refused ({reason}). Write it as in: [CLS] $A [SEP]")):
+            library.post_processor = tokenizers.processors.TemplateProcessing(
+                single, pair, list(used.items())
+            )
+    conventions = replace(tokenizer.conventions, source=pipelines.FOLDER)
+    extended = pipelines.wrap(name, library, conventions, tokenizer.max_length)
+    extended.notes = tokenizer.notes
+    return extended
+
+
+def _added(token: str, library: tokenizers.Tokenizer, *, special: bool) -> tokenizers.AddedToken:
+    """As in transformers, a word is matched after normalizing, and a special token as it is typed."""
+    if not special and library.normalizer and not library.normalizer.normalize_str(token):
+        template = N_("The normalizer leaves nothing of {token}. Add it as a special token, or leave it out.")
+        raise TokenprismError(template, token=ascii(token)[1:-1])
+    return tokenizers.AddedToken(token, special=special, normalized=not special)
+
+
+def _check_template(template: str, texts: list[str], library: tokenizers.Tokenizer) -> dict[str, int]:
+    """The IDs of the tokens that it names."""
+    items = [found[1] for item in template.split() if (found := _ITEM.fullmatch(item))]
+    if sorted(item for item in items if item.startswith("$")) != texts:
+        message = N_(
+            "The template {template} must have exactly one of each of these, between spaces: {texts}."
+        )
+        raise TokenprismError(message, template=template, texts=" ".join(texts))
+    ids = {}
+    for item in set(items) - set(texts):
+        if (token_id := library.token_to_id(item)) is None:
+            raise TokenprismError(
+                N_("{token} is not in the vocabulary. Add it as a token first."), token=item
+            )
+        ids[item] = token_id
+    return ids

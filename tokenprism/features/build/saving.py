@@ -1,0 +1,72 @@
+"""A tokenizer as files that the plain libraries load."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from tokenprism.errors import TokenprismError
+from tokenprism.features.build.converting import as_fast
+from tokenprism.i18n import N_
+from tokenprism.tokenizers.tokenizer import Tokenizer
+
+
+def can_save(tokenizer: Tokenizer) -> bool:
+    return tokenizer.has_model_inputs or tokenizer.algorithm in ("byte-level BPE", "BPE", "Unigram")
+
+
+def folder_files(tokenizer: Tokenizer) -> dict[str, bytes]:
+    """What `AutoTokenizer.from_pretrained` needs."""
+    fast = as_fast(tokenizer)
+    usual = fast.conventions
+    # A model's own class would rebuild the pipeline in code, and might give other IDs.
+    settings = {
+        "tokenizer_class": "PreTrainedTokenizerFast",
+        **usual.special_tokens,
+        "model_input_names": usual.input_names,
+        "padding_side": usual.padding_side,
+        "truncation_side": usual.truncation_side,
+        "model_max_length": fast.max_length,
+        "chat_template": usual.chat_template,
+    }
+    written = json.dumps(
+        {key: value for key, value in settings.items() if value}, ensure_ascii=False, indent=2
+    )
+    return {"tokenizer.json": fast.library.to_str().encode(), "tokenizer_config.json": written.encode()}
+
+
+def as_zip(files: Mapping[str, bytes], folder: str) -> bytes:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(f"{folder}/{name}", data)
+    return out.getvalue()
+
+
+def check_empty(folder: Path) -> None:
+    try:
+        taken = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    if taken:
+        raise TokenprismError(N_("{name} is not an empty folder. Name a new one."), name=str(folder))
+
+
+def write(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write all of the files or none, so that a failure leaves the folder fit for another try."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+    except OSError as error:
+        for name in files:
+            with suppress(OSError):
+                (folder / name).unlink()
+        raise _unwritable(folder, error) from error
+
+
+def _unwritable(folder: Path, error: OSError) -> TokenprismError:
+    template = N_("Could not write to {name} ({reason}). Name another folder.")
+    return TokenprismError(template, name=str(folder), reason=error.strerror or "")

@@ -1,0 +1,44 @@
+"""Build as a figure: a tokenizer that is trained on the built-in sentences, or one with added tokens."""
+
+from tokenprism.errors import TokenprismError
+from tokenprism.features.build.result import BuildResult
+from tokenprism.features.explore.view.figure import counting_of, tokens_of, values_of
+from tokenprism.features.figure import Figure, Value
+from tokenprism.features.result import NEEDS_UPLOAD
+from tokenprism.i18n import N_, _
+from tokenprism.tokenizers.labels import label
+from tokenprism.view.base.prose import sentence
+from tokenprism.view.tokens import counts
+
+
+def draw(result: BuildResult) -> Figure:
+    page = result.page
+    if page.tab == "extend":
+        return _extended(result)
+    if page.tab == "race":
+        raise TokenprismError(N_("This tab cannot be a figure. Share another of the page's tabs."))
+    if page.tab != "train":
+        raise TokenprismError(NEEDS_UPLOAD)
+    tokenizer = result.train()
+    encoding = tokenizer.encode(page.text)
+    made_by = f"{_(tokenizer.algorithm)} · {tokenizer.vocab_size:,}"
+    return Figure(
+        made_by, counts(encoding) + tokens_of(encoding), values_of(encoding), counting=counting_of(encoding)
+    )
+
+
+def _extended(result: BuildResult) -> Figure:
+    page, fast, extended = result.page, result.base, result.extended
+    before, after = fast.encode(page.sample), extended.encode(page.sample)
+    html = "".join(
+        sentence(title, size=encoding.tokenizer.vocab_size) + tokens_of(encoding)
+        for title, encoding in (
+            (_("Before: {size:,} entries"), before),
+            (_("After: {size:,} entries"), after),
+        )
+    )
+    values: dict[str, Value] = {
+        "tokens": (len(before.ids), len(after.ids)),
+        "vocabulary": (fast.vocab_size or 0, extended.vocab_size or 0),
+    }
+    return Figure(label(page.tokenizer), html, values, counting=counting_of(after))

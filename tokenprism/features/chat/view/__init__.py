@@ -1,0 +1,110 @@
+"""A chat as the model gets it."""
+
+from tokenprism.features.chat.chat_tokens import Chat
+from tokenprism.features.chat.estimate import PER_REPLY, Estimate
+from tokenprism.features.chat.locating import Part
+from tokenprism.i18n import _
+from tokenprism.notes import Note as Note
+from tokenprism.tokenizers.model_settings import IGNORED
+from tokenprism.view.notes import notes_view
+from tokenprism.view.render import render, stylesheet
+from tokenprism.view.tokens import NOTEBOOK_WINDOW, token_box, token_view
+from tokenprism.view.tokens.layout import TEMPLATE, Mark
+
+MOST_ROWS = 400
+_OWN = "tp-own"
+_LOOKS = {Part.REASONING: "tp-reasoning", Part.CALLS: "tp-calls", Part.TOOLS: "tp-tools"}
+
+
+def role_names() -> dict[str, str]:
+    return {"system": _("system"), "user": _("user"), "assistant": _("assistant"), "tool": _("tool")}
+
+
+def _group_names() -> dict[str, str]:
+    return role_names() | {
+        "tools": _("tool definitions"),
+        "reasoning": _("reasoning"),
+        "calls": _("tool calls"),
+        "results": _("tool results"),
+        "other": _("other roles"),
+        "template": _("the template's own"),
+    }
+
+
+def chat_view(chat: Chat, window: range, *, mask: bool = False) -> str:
+    """The tokens of `window`, each drawn as what it holds; or with `mask`, as trained or not."""
+    labels = chat.labels if mask else None
+    marks, shown = {}, set()
+    for position in window:
+        part, is_control = chat.parts[position], chat.ids[position] in chat.control_ids
+        look = _LOOKS.get(part, _OWN if part is Part.TEXT else TEMPLATE.look)
+        if labels:
+            look = "tp-masked" if labels[position] == IGNORED else "tp-trained"
+        looks = [look]
+        if part in (Part.TEMPLATE, Part.TOOLS):
+            looks += [TEMPLATE.look, "tp-control"] if is_control else [TEMPLATE.look]
+        elif is_control:
+            looks.append("tp-control")
+            shown.add("tp-control")
+        marks[position] = Mark(" ".join(dict.fromkeys(looks)))
+        shown.add(look)
+    meanings = {
+        _OWN: _("your text"),
+        **{look: _group_names()[part] for part, look in _LOOKS.items()},
+        TEMPLATE.look: _("the template's text; its control tokens are bold"),
+        "tp-trained": _("trained: the label is the ID"),
+        "tp-masked": _("masked: the label is -100"),
+        "tp-control": _("a control token in your text"),
+    }
+    key = {look: meaning for look, meaning in meanings.items() if look in shown}
+    view = token_view(chat.encoding, window, marks=marks)
+    return render("chat/tokens.html", box=token_box(view, key=key, height=42))
+
+
+def breakdown_view(chat: Chat) -> str:
+    """The count, and a bar of where the tokens go."""
+    return render("chat/breakdown.html", count=chat.count, groups=chat.breakdown, names=_group_names())
+
+
+def turns_table(chat: Chat) -> str:
+    """A row for each turn. Of a very long chat, the largest."""
+    largest = sorted(range(len(chat.turns)), key=lambda at: -len(chat.turns[at].tokens))[:MOST_ROWS]
+    headings = {
+        Part.TEXT: _("Yours"),
+        Part.REASONING: _("Reasoning"),
+        Part.CALLS: _("Tool calls"),
+        Part.TEMPLATE: _("The template's"),
+    }
+    totals = {part: sum(turn.counts[part] for turn in chat.turns) for part in headings}
+    return render(
+        "chat/turns.html",
+        turns=[chat.turns[at] for at in sorted(largest)],
+        hidden=len(chat.turns) - len(largest),
+        columns={part: heading for part, heading in headings.items() if totals[part]},
+        has_trained=chat.labels is not None and any(turn.trained for turn in chat.turns),
+        roles=role_names(),
+    )
+
+
+def estimate_view(estimate: Estimate) -> str:
+    return render(
+        "chat/estimate.html",
+        count=estimate.count,
+        turns=estimate.turns[:MOST_ROWS],
+        hidden=max(len(estimate.turns) - MOST_ROWS, 0),
+        reply=PER_REPLY,
+        roles=role_names(),
+    )
+
+
+def standalone(chat: Chat) -> str:
+    """The views with their own styles, as a notebook needs them."""
+    window = range(min(chat.count, NOTEBOOK_WINDOW))
+    return render(
+        "tokens/standalone.html",
+        css=stylesheet(),
+        counts=breakdown_view(chat) + notes_view(chat.notes),
+        view=chat_view(chat, window),
+        shown=len(window),
+        total=chat.count,
+    )

@@ -1,0 +1,43 @@
+"""Chat as a figure."""
+
+from tokenprism.features.chat.estimate import Estimate
+from tokenprism.features.chat.result import ChatResult
+from tokenprism.features.chat.snippet import chat_code
+from tokenprism.features.chat.view import breakdown_view, chat_view, estimate_view, turns_table
+from tokenprism.features.figure import Figure, Value
+from tokenprism.i18n import _
+from tokenprism.tokenizers.labels import label
+from tokenprism.tokenizers.model_settings import IGNORED
+from tokenprism.view.base.prose import code_view, folded, remark
+from tokenprism.view.tokens import WINDOW, plain_text
+
+
+def draw(result: ChatResult) -> Figure:
+    page, tokenizer, chat = result.page, result.tokenizer, result.laid_out
+    code = code_view(chat_code(chat)) if page.tab == "python" else ""
+    if isinstance(chat, Estimate):
+        return Figure(label(page.tokenizer), estimate_view(chat) + code, {"tokens": chat.count})
+    first = (page.page - 1) * WINDOW
+    window = range(chat.count)[first if first < chat.count else 0 :][:WINDOW]
+    view = chat_view(chat, window, mask=page.labels)
+    if len(window) < chat.count:
+        message = _("Tokens {first:,} to {last:,} of {total:,} are drawn.")
+        view += remark(message, first=window.start + 1, last=window.stop, total=chat.count)
+    html = breakdown_view(chat) + (plain_text(chat.text) if page.tab == "text" else view) + code
+    if page.tab == "turns":
+        html += folded(_("Turn by turn"), turns_table(chat))
+    if page.tab == "template":
+        html += code_view(chat.template)
+    values: dict[str, Value] = {
+        "tokens": chat.count,
+        **{group: chat.breakdown.get(group, 0) for group in ("system", "user", "assistant", "template")},
+        "added": sum(len(turn.tokens) for turn in chat.turns if turn.origin == "added"),
+        "controls": sum(token_id in chat.control_ids for token_id in chat.ids),
+    }
+    counting = {"tokens": _("Count all that the model reads, with what the chat template adds.")}
+    if chat.labels is None:
+        return Figure(label(page.tokenizer), html, values, counting=counting)
+    trained = [each != IGNORED for each in chat.labels]
+    values |= {"trained": trained.count(True), "masked": trained.count(False)}
+    mask = [list(zip(map(tokenizer.label, chat.ids), trained, strict=True))]
+    return Figure(label(page.tokenizer), html, values, mask=mask, counting=counting)

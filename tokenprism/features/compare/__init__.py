@@ -1,0 +1,1 @@
+"""Compare: one text, or many, under several tokenizers."""

@@ -1,0 +1,41 @@
+"""Compare as a figure."""
+
+from tokenprism.errors import TokenprismError
+from tokenprism.features.compare.result import CompareResult
+from tokenprism.features.compare.view import aligned_view
+from tokenprism.features.compare.view.counts import counts_line
+from tokenprism.features.compare.view.scores import scores_table
+from tokenprism.features.explore.view.figure import counting_of, values_of
+from tokenprism.features.figure import Figure, Value
+from tokenprism.features.result import NEEDS_UPLOAD
+from tokenprism.i18n import _
+from tokenprism.tokenizers.labels import label
+from tokenprism.view.base.prose import folded, remark
+
+_MOST_CHARACTERS = 400
+_BY_TOKENIZER = ("tokens", "distinct", "partial", "unknown", "unknown_share", "decoded", "vocabulary")
+
+
+def draw(result: CompareResult) -> Figure:
+    page = result.page
+    if page.tab == "many":
+        raise TokenprismError(NEEDS_UPLOAD)
+    text, labels = page.text, tuple(map(label, page.tokenizer))
+    encodings, refusals = result.encode(text)
+    if refusals:
+        raise next(iter(refusals.values()))
+    html = counts_line(encodings, len(text))
+    if text:
+        html += aligned_view(list(encodings.values()), labels, range(min(len(text), _MOST_CHARACTERS)))
+    if len(text) > _MOST_CHARACTERS:
+        html += remark(_("Only the first {count:,} characters are shown."), count=_MOST_CHARACTERS)
+    if text:
+        html += folded(_("Each tokenizer's figures"), scores_table(result))
+    rows = list(map(values_of, encodings.values()))
+    values: dict[str, Value] = {
+        name: rows[0][name] for name in ("text", "characters", "chinese", "bytes", "words")
+    }
+    for name in _BY_TOKENIZER:
+        values[name] = tuple(value for row in rows if not isinstance(value := row[name], tuple))
+    counting = next(map(counting_of, encodings.values())) | {"tokens": _("Special tokens are not counted.")}
+    return Figure("", html, values | {"tokenizers": labels}, counting=counting)

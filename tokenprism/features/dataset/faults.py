@@ -1,0 +1,154 @@
+"""What is wrong with one sample, whatever max_length is."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from tokenprism.features.chat.chat_tokens import GROUP_OF_ROLE
+from tokenprism.features.chat.many_masks import prose_of, texts_of
+from tokenprism.features.chat.messages import Request, as_json
+from tokenprism.features.dataset.findings import Fault
+from tokenprism.features.dataset.samples import Dialogue, Ids, Sample, Text
+from tokenprism.tokenizers.encoding import Encoding
+from tokenprism.tokenizers.model_settings import IGNORED
+from tokenprism.tokenizers.tokenizer import Tokenizer
+
+
+class Tokens(NamedTuple):
+    """A sample as the trainer gets it."""
+
+    sample: Sample
+    ids: list[int]
+    trained: list[tuple[int, int]] | None
+    """The start and stop of each run of trained tokens, or None where that cannot be inferred."""
+    encoding: Encoding | None = None
+    dropped: frozenset[str] = frozenset()
+    """The keys whose text the template left out."""
+
+
+class Inspector:
+    def __init__(self, tokenizer: Tokenizer, controls: frozenset[int]) -> None:
+        self._tokenizer, self.controls = tokenizer, controls
+        self._spelling = cache(lambda token_id: tokenizer.decode([token_id]).strip())
+        self._is_unknown = cache(lambda text: tokenizer.unknown_id in tokenizer.encode(text).body_ids)
+        roles = tokenizer.roles()
+        self._starts = self._ids_of(roles.get(role) for role in ("bos_token", "cls_token"))
+        self._eos = self._ids_of(roles.get(role) for role in ("eos_token", "sep_token"))
+        # A chat's turn may end with any control token; GLM's ends with the one that opens the next.
+        self._ends = self._eos | (controls - self._starts - self._ids_of([roles.get("pad_token")]))
+
+    def faults(self, tokens: Tokens) -> Iterator[Fault]:
+        sample, ids = tokens.sample, tokens.ids
+        if _is_blank(sample):
+            yield Fault("empty")
+        elif _has_answer(sample) and not all(self._ends_well(ids, *run) for run in tokens.trained or ()):
+            yield Fault("no_end_token")
+        if len(ids) > 1 and ids[0] == ids[1] and ids[0] in self._starts:
+            yield Fault("doubled_start")
+        if typed := self.typed_at(tokens):
+            yield Fault("typed_control_token", names=tuple(self._spelling(ids[at]) for at in typed))
+        if tokens.encoding and (lost := self._lost(tokens.encoding)):
+            yield Fault("unknown_text", names=lost)
+        elif isinstance(sample, Ids) and self._tokenizer.unknown_id in ids:
+            yield Fault("unknown_text")
+        if isinstance(sample, Ids) and _has_odd_labels(sample):
+            yield Fault("odd_labels")
+        messages = sample.request.messages if isinstance(sample, Dialogue) else []
+        if roles := {message["role"] for message in messages} - GROUP_OF_ROLE.keys():
+            yield Fault("unknown_role", names=tuple(roles))
+        if tokens.trained is None:
+            yield Fault("unknown_mask")
+        if tokens.dropped:
+            yield Fault("dropped", names=tuple(tokens.dropped))
+        for note in sample.request.notes if isinstance(sample, Dialogue) else ():
+            if note.kind in ("left_out", "result_as_json", "bad_arguments"):
+                yield Fault(note.kind, names=note.names)
+
+    def _ids_of(self, spellings: Iterable[str | None]) -> set[int]:
+        encodings = (self._tokenizer.encode(each, special_tokens=False) for each in spellings if each)
+        return {encoding.ids[0] for encoding in encodings if len(encoding.ids) == 1}
+
+    def _ends_well(self, ids: Sequence[int], start: int, stop: int) -> bool:
+        """Marked templates often train the line break after the end token too."""
+        last = (ids[at] for at in reversed(range(start, stop)))
+        return next((i for i in last if i in self._ends or self._spelling(i)), None) in self._ends
+
+    def typed_at(self, tokens: Tokens) -> list[int]:
+        """The positions of the control tokens that the data itself holds."""
+        sample, ids, encoding = tokens.sample, tokens.ids, tokens.encoding
+        if not encoding or not (present := self.controls.intersection(ids)):
+            return []
+        if isinstance(sample, Dialogue):
+            inside = self._own_positions(sample.request, encoding, set(map(self._spelling, present)) - {""})
+        else:  # without a template, the data is the place for a first start token and a last end token
+            body = encoding.body_ids
+            inside = encoding.body[
+                not self._starts.isdisjoint(body[:1]) : len(body) - (not self._eos.isdisjoint(body[-1:]))
+            ]
+        return [at for at in inside if ids[at] in present]
+
+    @staticmethod
+    def _own_positions(request: Request, encoding: Encoding, spellings: set[str]) -> Sequence[int]:
+        """The tokens of those of a chat's texts that spell a control token."""
+        texts = [text.strip() for message in request.messages for text in texts_of(message)]
+        texts += map(as_json, request.tools or ())
+        positions: list[int] = []
+        for text in (text for text in texts if any(map(text.__contains__, spellings))):
+            # A template may rewrite a text. Then a line of it, or at last the token alone, finds the place.
+            lines = [line for line in text.split("\n") if any(map(line.__contains__, spellings))]
+            tries = ([text], lines, [spelling for spelling in spellings if spelling in text])
+            for own in next((each for each in tries if all(map(encoding.text.__contains__, each))), ()):
+                start = encoding.text.find(own)
+                positions += range(len(encoding.ids))[encoding.tokens_in(range(start, start + len(own)))]
+        return sorted(set(positions))
+
+    def _lost(self, encoding: Encoding) -> tuple[str, ...]:
+        """Of a word that became one unknown token, the characters that are to blame."""
+        text, missing, lost = encoding.text, self._tokenizer.missing_bytes, []
+        if missing and (data := text.encode()).translate(None, missing) != data:
+            lost += [each for each in text if not set(missing).isdisjoint(each.encode())]
+        if (unknown := self._tokenizer.unknown_id) is not None and unknown in encoding.ids:
+            starts, ends = encoding.places
+            for word in (
+                text[starts[at] : ends[at]].strip() for at, i in enumerate(encoding.ids) if i == unknown
+            ):
+                if word != self._tokenizer.piece(unknown):
+                    lost += list(filter(self._is_unknown, word)) or [word[:20]]
+        return tuple(filter(None, lost))
+
+
+def is_odd_pair(chosen: Tokens, rejected: Tokens) -> bool:
+    """Whether the two sides of a preference pair are the same, or answer different prompts."""
+    texts = [side.encoding.text if side.encoding else "" for side in (chosen, rejected)]
+    prompts = [
+        [message for message in side.sample.request.messages if message["role"] == "user"][:1]
+        for side in (chosen, rejected)
+        if isinstance(side.sample, Dialogue)
+    ]
+    return texts[0] == texts[1] or (len(prompts) == 2 and prompts[0] != prompts[1])
+
+
+def _has_odd_labels(sample: Ids) -> bool:
+    attention = sample.attention or [1] * len(sample.ids)
+    return any(
+        label != IGNORED and (label != token_id or not is_seen)
+        for token_id, label, is_seen in zip(sample.ids, sample.labels, attention, strict=True)
+    )
+
+
+def _has_answer(sample: Sample) -> bool:
+    if isinstance(sample, Text):
+        return sample.answer_at is not None
+    return not isinstance(sample, Ids) or sample.is_masked
+
+
+def _is_blank(sample: Sample) -> bool:
+    if isinstance(sample, Text):
+        return not sample.text[sample.answer_at :].strip()
+    if isinstance(sample, Ids):
+        return not sample.ids
+    return any(
+        not message.get("tool_calls") and not prose_of(message)[-1].strip()
+        for message in sample.request.messages[sample.first :]
+        if message["role"] == "assistant"
+    )

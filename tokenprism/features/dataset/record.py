@@ -1,0 +1,54 @@
+"""Dataset's record."""
+
+from pathlib import Path
+
+from tokenprism.features.dataset.shapes import Kind
+from tokenprism.features.dataset.sources import Source, of_text
+from tokenprism.i18n import LANGUAGES
+from tokenprism.records.fields import Choice, Number, Text, Uploads
+from tokenprism.records.record import Record
+from tokenprism.records.tokenizers import OneTokenizer
+
+_EXAMPLES = {
+    code: (Path(__file__).with_name("examples") / f"{code}.jsonl").read_text(encoding="utf-8")
+    for code in LANGUAGES
+}
+_EXAMPLE_LENGTH = 96
+_USUAL_LENGTH = 1024
+
+
+class Dataset(Record):
+    stem = "dataset"
+    tokenizer = OneTokenizer("smollm2-instruct")
+    rows = Text(_EXAMPLES["en"], by_language=_EXAMPLES, lasting=True, only=lambda page: not page.files)
+    files = Uploads()
+    shape = Choice[Kind | None](None, Kind, follows=["files", "rows"])
+    column = Text[str | None](None, follows=["files", "rows", "shape"])
+    second_column = Text[str | None](None, follows=["files", "rows", "shape"])
+    template = Text("")
+    """Blank for the tokenizer's own."""
+    max_length = Number[int | None](None, 1, 10_000_000)
+    show = Text("", follows=["files", "rows"])
+    """A finding's kind, or a bin of the histogram."""
+    nth = Number(0, 0, follows=["files", "rows", "show"])
+    """Which of its rows."""
+    page = Number[int | None](None, 1, follows=["files", "rows", "show", "nth", "max_length"])
+
+    @property
+    def is_example(self) -> bool:
+        return not self.files and self.rows in _EXAMPLES.values()
+
+    @property
+    def limit(self) -> int:
+        return self.max_length or (_EXAMPLE_LENGTH if self.is_example else _USUAL_LENGTH)
+
+    @property
+    def columns(self) -> list[str]:
+        return [column for column in (self.column, self.second_column) if column is not None]
+
+    @property
+    def chat_template(self) -> str | None:
+        return self.template if self.template.strip() else None
+
+    def typed_source(self) -> Source:
+        return of_text(self.rows, self.shape, self.columns)

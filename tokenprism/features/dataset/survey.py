@@ -1,0 +1,101 @@
+"""A check that keeps its rows' measures, so that it can be stopped, taken up again, and asked anew."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from itertools import islice
+
+from tokenprism.features.dataset.findings import MOST_ROWS, Place
+from tokenprism.features.dataset.histogram import bins_of
+from tokenprism.features.dataset.measuring import Measured, measure
+from tokenprism.features.dataset.measuring_process import measure_in_worker
+from tokenprism.features.dataset.opening import Opened, open_rows
+from tokenprism.features.dataset.report import Report
+from tokenprism.features.dataset.sources import Source
+from tokenprism.features.dataset.tallying import tally
+from tokenprism.files.writing import to_csv
+from tokenprism.tokenizers.tokenizer import Tokenizer
+
+MOST_SURVEYED = 200_000
+_ROWS_A_REPORT = 250
+
+
+class Survey:
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        sources: Sequence[Source],
+        chat_template: str | None = None,
+        *,
+        in_worker: bool = False,
+    ) -> None:
+        """`in_worker` is for large files: it takes a second to start, and spares the other threads."""
+        self._measure = measure_in_worker if in_worker else measure
+        self.tokenizer, self.sources, self.chat_template = tokenizer, sources, chat_template
+        self.rows: list[Measured] = []
+        self.has_ended = False
+        self.has_more = False
+        """Whether it ended at `MOST_SURVEYED` rows, with others left."""
+        self._lock = threading.Lock()
+
+    def run(self, progress: Callable[[int], object] = lambda done: None) -> "Survey":
+        """Go on to the end. `progress` hears how many rows are done, and may raise to interrupt."""
+        with self._lock:
+            if not self.has_ended:
+                with closing(
+                    self._measure(self.tokenizer, self.sources, self.chat_template, skip=len(self.rows))
+                ) as rows:
+                    for row in islice(rows, MOST_SURVEYED - len(self.rows)):
+                        self.rows.append(row)
+                        if len(self.rows) % _ROWS_A_REPORT == 0:
+                            progress(len(self.rows))
+                    self.has_more, self.has_ended = next(rows, None) is not None, True
+        return self
+
+    def report(self, max_length: int | None) -> Report:
+        return tally(self.tokenizer, self.rows[:], max_length)
+
+    @staticmethod
+    def group_or_first(report: Report, name: str) -> str:
+        """`name`, if that finding or bin has rows. Otherwise the first finding, or the longest rows."""
+        findings = [finding.kind for finding in report.findings + report.notes if finding.places]
+        names = findings + [each.name for each in reversed(bins_of(report)) if each.rows]
+        return name if name in names else next(iter(names), "")
+
+    def group(self, report: Report, name: str) -> tuple[Sequence[Place], int]:
+        """The first rows of a finding or of a histogram's bin, and how many it has."""
+        if finding := report.found.get(name):
+            return finding.places, finding.count
+        for each in bins_of(report):
+            if each.name == name:
+                inside = (
+                    row
+                    for row in self.rows
+                    if row.length is not None and each.first <= row.length <= each.last
+                )
+                return [Place(row.source.file, row.number) for row in islice(inside, MOST_ROWS)], each.rows
+        return (), 0
+
+    def open(self, place: Place) -> Opened:
+        source = next(source for source in self.sources if source.file == place.file)
+        return open_rows(self.tokenizer, source, [place.row], self.chat_template)[place.row]
+
+    def findings_csv(self, max_length: int | None) -> bytes:
+        """Every row of every finding, for a script or a spreadsheet to filter by."""
+        report, columns = (
+            tally(self.tokenizer, self.rows[:], max_length, most=None),
+            ("file", "row", "kind", "severity", "detail", "remedy"),
+        )
+        cells = (
+            (
+                place.file or "",
+                place.row or "",
+                each.kind,
+                each.severity,
+                str(place.detail or each.title),
+                each.remedy,
+            )
+            for each in report.findings + report.notes
+            for place in each.places or [Place(None, 0)]
+        )
+        return to_csv(columns, (dict(zip(columns, row, strict=True)) for row in cells))

@@ -1,0 +1,1 @@
+"""Explore: one text under one tokenizer, and why it is split so."""

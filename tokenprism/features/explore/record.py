@@ -1,0 +1,40 @@
+"""Explore's record."""
+
+from tokenprism.records.editor import TextEditor
+from tokenprism.records.fields import (
+    Amount,
+    Choice,
+    Number,
+    Switch,
+    Text,
+    examples_beside,
+    on_tab,
+    one_of,
+)
+from tokenprism.records.tokenizers import OneTokenizer
+from tokenprism.view.tokens.layout import Show
+
+EXAMPLES = examples_beside(__file__)["example"]
+TUTORIALS = examples_beside(__file__)["tutorial"]
+
+
+class Explore(TextEditor):
+    stem = "explore"
+    tokenizer = OneTokenizer("gpt2")
+    tab = one_of("tokens", "why", "decode", "cost", "python")
+    show = Choice(Show.TEXT, Show)
+    whitespace = Switch(True)
+    special_tokens = Switch(True)
+    split_special_tokens = Switch(False)
+    units = Switch(False)
+    page = Number(1, 1, follows=["text"])
+    token = Number[int | None](None, 0, follows=["text"], only=on_tab("why"))
+    offset = Number[int | None](None, 0, follows=["text", "token"], in_link=False)
+    """Where in the text `token` lies, by which its word is found under another tokenizer."""
+    step = Number[int | None](None, 0, follows=["text", "token", "tokenizer"], only=on_tab("why"))
+    seed = Number(0, 0)
+    alpha = Number(0.2, 0.0, 1.0)
+    pasted = Text("", only=on_tab("decode"))
+    skip_special_tokens = Switch(False)
+    context = Amount(whole=True)
+    price = Amount(whole=False)

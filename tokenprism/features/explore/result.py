@@ -1,0 +1,97 @@
+"""From Explore's record to its result."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from tokenprism.features.explore import exports, focus
+from tokenprism.features.explore.auto_steps import Steps, auto_steps
+from tokenprism.features.explore.explanation import Explanation, Word
+from tokenprism.features.explore.record import Explore
+from tokenprism.features.result import Result
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
+from tokenprism.tokenizers.encoding import Encoding
+from tokenprism.tokenizers.pasted import Decoded, decode_pasted
+from tokenprism.tokenizers.reencoding import Reencoder
+from tokenprism.tokenizers.round_trip import Findings, examine
+
+MOST_OWN_IDS = 100
+_USUAL_CONTEXT = 128_000
+
+
+class Why(NamedTuple):
+    explanation: Explanation
+    position: int
+    word: Word
+    shown: range
+    """Those of the word's tokens that are drawn."""
+
+    @property
+    def pieces(self) -> range:
+        """`shown`, counted from the word's first token."""
+        return range(self.shown.start - self.word.tokens.start, self.shown.stop - self.word.tokens.start)
+
+
+class ExploreResult(Result[Explore]):
+    record = Explore
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {
+            "special_tokens": self.page.special_tokens,
+            "split_special_tokens": self.page.split_special_tokens,
+        }
+
+    @cached_property
+    def encode(self) -> Reencoder:
+        """For any text under the record's options, such as one that is being typed."""
+        inputs = (self.tokenizer, self._options)
+        return self.resources.keep("encoding", inputs, lambda: Reencoder(self.tokenizer, **self._options))
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return self.encode(self.page.text)
+
+    @cached_property
+    def round_trip(self) -> Findings:
+        inputs = (self.tokenizer.name, self.page.text, self.encoding.ids)
+        return self.remember("findings", inputs, lambda: examine(self.encoding))
+
+    @cached_property
+    def why(self) -> Why:
+        page, encoding = self.page, self.encoding
+        explain = partial(Explanation, encoding, split_special_tokens=page.split_special_tokens)
+        explanation = self.remember("explanation", encoding, explain)
+        position = explanation.token_to_explain(page.token, page.offset)
+        word = self.remember("word", (explanation, position), lambda: explanation.word_at(position))
+        return Why(explanation, position, word, focus.around(encoding, word.tokens, position))
+
+    @cached_property
+    def decoded(self) -> list[Decoded]:
+        """What was pasted; until then, the text's own first IDs."""
+        pasted = self.page.pasted if self.page.pasted.strip() else str(self.encoding.ids[:MOST_OWN_IDS])
+        return decode_pasted(self.tokenizer, pasted, skip_special_tokens=self.page.skip_special_tokens)
+
+    @property
+    def usual_context(self) -> str:
+        return str(self.tokenizer.max_length or _USUAL_CONTEXT)
+
+    @cached_property
+    def auto_steps(self) -> Steps | None:
+        inputs = (self.encoding, self._options)
+        return self.remember("auto-steps", inputs, lambda: auto_steps(self.encoding, **self._options))
+
+    @property
+    def snippet(self) -> str:
+        return exports.python_snippet(self.encoding, **self._options)
+
+    def _notes(self) -> Iterator[Note]:
+        if not self.tokenizer.has_offsets:
+            yield Note(N_("It gives no offsets, so its tokens are drawn together under the whole text."))
+        if self.page.tab == "python" and self.auto_steps and not self.auto_steps.agrees:
+            template = N_(
+                "AutoTokenizer gives other IDs for this text, because it rebuilds the pipeline in "
+                "code. The tokens above are those of tokenizer.json, as the lines below read it."
+            )
+            yield Note(template, kind="loader_differs", warning=True)

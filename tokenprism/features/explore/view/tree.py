@@ -1,0 +1,45 @@
+"""A word's merges as boxes on a grid: each lies under the two that it was made of."""
+
+from dataclasses import dataclass
+
+from tokenprism.text.byte_alphabet import unspell
+from tokenprism.text.escaping import escaped, is_partial
+from tokenprism.tokenizers.replay.bpe import MergeTrace
+
+
+@dataclass
+class Node:
+    piece: str
+    reads: str
+    """The text behind a spelling in bytes, where that is whole characters and not plain to see."""
+    start: int
+    stop: int
+    depth: int = 0
+    step: int = 0
+    rank: float = 0
+    until: float = float("inf")
+    """The step at which it merges into a larger piece."""
+    parent_depth: int = 0
+    """Its box reaches down to here."""
+
+
+def lay_out_tree(trace: MergeTrace, *, in_bytes: bool) -> list[Node]:
+    def reads(piece: str) -> str:
+        data = unspell(piece) if in_bytes else None
+        return "" if data is None or data.isascii() or is_partial(data) else escaped(data.decode().strip())
+
+    nodes = [Node(symbol, reads(symbol), start, start + 1) for start, symbol in enumerate(trace.symbols)]
+    standing = dict(enumerate(nodes))
+    for step, merge in enumerate(trace.merges, 1):
+        parts = (standing[merge.start], standing.pop(merge.middle))
+        depth = max(part.depth for part in parts) + 1
+        for part in parts:
+            part.until, part.parent_depth = step, depth
+        standing[merge.start] = Node(
+            merge.piece, reads(merge.piece), merge.start, merge.stop, depth, step, merge.rank
+        )
+        nodes.append(standing[merge.start])
+    bottom = max((node.depth for node in nodes), default=0) + 1
+    for root in standing.values():
+        root.parent_depth = bottom
+    return nodes

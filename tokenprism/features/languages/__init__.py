@@ -1,0 +1,1 @@
+"""Languages: what each language pays for the same meaning."""

@@ -1,0 +1,1 @@
+"""Lessons. `tokenprism.courses` reads and draws the course that its record names."""

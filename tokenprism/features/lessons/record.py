@@ -1,0 +1,21 @@
+"""Lessons' record."""
+
+from tokenprism.records.fields import (
+    Choice,
+    Text,
+    Texts,
+    Uploads,
+)
+from tokenprism.records.record import Record
+
+
+class Lessons(Record):
+    stem = "lessons"
+    in_address = ("lang", "course", "lesson")
+    file = Uploads()
+    course = Choice[str | None](None, ("own", "class", "built-in"))
+    lesson = Text[str | None](None, follows=["course"])
+    opened = Texts({}, in_link=False, lasting=True)
+    """The `id`, `name` and `title` of the last upload that was read."""
+    edits = Texts({}, in_link=False, lasting=True)
+    """What the reader has typed into figures."""

@@ -1,0 +1,1 @@
+"""Predict: what a split does to a language model."""

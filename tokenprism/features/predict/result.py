@@ -1,0 +1,46 @@
+"""From Predict's record to its result."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+from tokenprism.features.predict.forecasts import Forecast, Repetition, forecast, repetitions
+from tokenprism.features.predict.record import Predict
+from tokenprism.features.result import Result
+from tokenprism.i18n import N_
+from tokenprism.models.language_model import LanguageModel
+from tokenprism.models.loading import LANGUAGE_MODEL
+from tokenprism.models.prompt_cache import PromptCache
+from tokenprism.models.surprisal import Surprisal
+from tokenprism.notes import Note
+from tokenprism.work.queue import A_MOMENT
+
+
+class PredictResult(Result[Predict]):
+    """A side is given by its number, since one may fail where the other does not."""
+
+    record, model_kind = Predict, LANGUAGE_MODEL
+
+    def model(self, number: int = 0) -> LanguageModel:
+        model: LanguageModel = self.resources.models[self.page.sides[number].model]
+        return model
+
+    def forecast(self, number: int) -> Forecast:
+        side = self.page.sides[number]
+        cache = self.resources.keep(f"prompt-cache-{number}", None, PromptCache, lasting=True)
+        run = partial(forecast, self.model(number), *side[1:], cache)
+        return self.remember(f"forecast-{number}", side, run, A_MOMENT)
+
+    def surprisal(self, number: int) -> Surprisal:
+        side = self.page.sides[number]
+        run = partial(self.model(number).surprisal, side.text)
+        return self.remember(f"surprisal-{number}", (side.model, side.text), run, A_MOMENT)
+
+    @cached_property
+    def repetitions(self) -> list[Repetition]:
+        model = self.model()
+        token = self.page.token if self.page.token in model.vocabulary else None
+        return self.remember("repetitions", (model.name, token), partial(repetitions, model, token), A_MOMENT)
+
+    def _notes(self) -> Iterator[Note]:
+        if self.page.tab == "surprise" and any(side.appended for side in self.page.sides):
+            yield Note(N_("Only this text is scored, without the tokens that you appended to it."))

@@ -1,0 +1,1 @@
+"""Sentiment: from text to logits, and experiments on a classifier."""

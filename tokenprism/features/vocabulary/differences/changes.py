@@ -1,0 +1,87 @@
+"""The differences in two tokenizers' stages, special tokens and chat templates."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from tokenprism.features.vocabulary.differences.contents import Contents
+from tokenprism.features.vocabulary.differences.verdict import Change
+from tokenprism.text.sequences import common_start, differing
+
+STAGES = ("normalizer", "pre_tokenizer", "model", "post_processor", "decoder")
+# difflib's time grows with the square of the lines that differ.
+_MOST_MATCHED_LINES = 1_000
+_LONG_LINE = 200
+_AFTER_TAG = re.compile(r"(?<=%\})")
+
+
+def changed(section: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+    for name in {**old, **new}:
+        if old.get(name) != new.get(name):
+            yield Change(section, name, _shown(old.get(name)), _shown(new.get(name)))
+
+
+def _shown(value: Any) -> str | None:
+    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def stage_changes(old: Contents, new: Contents) -> Iterator[Change]:
+    for stage in STAGES:
+        yield from _nested(stage, "", old.stages.get(stage), new.stages.get(stage))
+        if stage == "model":
+            yield from _merges(old.merges, new.merges)
+            yield from _scores(old.scores, new.scores)
+
+
+def _nested(stage: str, path: str, old: Any, new: Any) -> Iterator[Change]:
+    """Settings are followed inwards as long as both sides have the same shape."""
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict) and old.get("type") == new.get("type"):
+        for key in {**old, **new}:
+            yield from _nested(stage, f"{path}.{key}" if path else key, old.get(key), new.get(key))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _nested(stage, f"{path}[{index}]", *pair)
+    else:
+        yield Change(stage, path, _shown(old), _shown(new))
+
+
+def _merges(old: bytes, new: bytes) -> Iterator[Change]:
+    if old == new:
+        return
+    # Splitting the JSON is several times as fast as parsing it, and only one merge a side is shown.
+    before, after = (merges[3:-3].split(b'"],["') if merges != b"[]" else [] for merges in (old, new))
+    yield from changed("model", {"len(merges)": len(before)}, {"len(merges)": len(after)})
+    if (rank := common_start(before, after)) < min(len(before), len(after)):
+        first, second = (f'["{merges[rank].decode()}"]' for merges in (before, after))
+        yield Change("model", f"merges[{rank}]", first, second)
+
+
+def _scores(old: dict[str, float], new: dict[str, float]) -> Iterator[Change]:
+    """The first that differs stands for all. Saving a score as text may change its last digits."""
+    for piece, score in old.items():
+        if abs(new.get(piece, score) - score) > 1e-6:
+            yield Change("model", f"scores[{piece!r}]", f"{score:.7g}", f"{new[piece]:.7g}")
+            return
+
+
+def template_changes(old: str, new: str) -> list[str]:
+    """The lines of a unified diff, without its headings."""
+    before, after = _lines(old), _lines(new)
+    gone, come = differing(before, after)
+    if max(len(gone), len(come)) > _MOST_MATCHED_LINES:
+        return [*(f"-{before[at]}" for at in gone), *(f"+{after[at]}" for at in come)]
+    start = max(gone.start - 1, 0)
+    lines = difflib.unified_diff(
+        before[start : gone.stop + 1], after[start : come.stop + 1], n=1, lineterm=""
+    )
+    return ["…" if line.startswith("@@") else line for line in list(lines)[3:]]
+
+
+def _lines(template: str) -> list[str]:
+    """Many templates are one long line, which is cut after each tag. Jinja ignores a last line break."""
+    lines = template.removesuffix("\n").split("\n") if template else []
+    return [part for line in lines for part in (_AFTER_TAG.split(line) if len(line) > _LONG_LINE else [line])]

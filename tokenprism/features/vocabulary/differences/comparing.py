@@ -1,0 +1,89 @@
+"""Compare two tokenizers: their entries, their settings, and the IDs that they give."""
+
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+
+from tokenprism.features.vocabulary.differences.verdict import Change, Diff, Entry
+from tokenprism.tokenizers.mismatch import mismatch
+from tokenprism.tokenizers.tokenizer import Tokenizer
+
+_SENTENCES_A_LANGUAGE = 3
+_SAMPLED_ENTRIES = 5
+# Each is where pipelines often part ways: digits, spaces, case, accents, code and rare characters.
+_AWKWARD_TEXTS = (
+    "Steps:\n\n1. mix",
+    "In 2024, 1234567 people paid $3.50.",
+    "  two  spaces,\ta tab and a line break\r\n ",
+    "I'M sure they'll say HelloWorld isn't OK.",
+    "Müller's piñata, cafe\u0301, ﬁne ①Ａ",
+    "def area(r):\n    return 3.14 * r ** 2  # a/b\n",
+    "👩‍🚀 👍🏽 𠮷野家\u200b\u00a0!",
+)
+
+
+def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
+    """What changed from one tokenizer to another. `texts` are tried before the built-in samples.
+
+    >>> from tokenprism import load
+    >>> diff(load("gpt2"), load("bert-base-uncased")).verdict.value
+    'incompatible'
+    """
+    # Imported here so that the splitters start without the tokenizer libraries.
+    from tokenprism.features.vocabulary.differences import changes, contents, settings
+
+    before, after = contents.contents_of(old), contents.contents_of(new)
+    added, removed, moved = _entries(before.ids, after.ids)
+    old_settings, new_settings = settings.settings_of(old), settings.settings_of(new)
+    found: list[Change] = []
+    same_library = before.library == after.library
+    if same_library:
+        found += changes.stage_changes(before, after)
+        found += changes.changed("settings", *({"model_max_length": side.max_length} for side in (old, new)))
+    found += changes.changed(
+        "special_tokens", *settings.comparable_roles(old, new, old_settings, new_settings)
+    )
+    if same_library:
+        shared = [p for p in before.token_options | after.token_options if p in before.ids and p in after.ids]
+        options = ({piece: side.token_options.get(piece) for piece in shared} for side in (before, after))
+        found += changes.changed("special_tokens", *options)
+
+    tried = list(
+        dict.fromkeys(
+            [*([texts] if isinstance(texts, str) else texts), *_samples(old, new, added, removed, moved)]
+        )
+    )
+    pairs = ((old.encode(text), new.encode(text).ids) for text in tried)
+    samples = [mismatch(encoding, ids, new.label) for encoding, ids in pairs if encoding.ids != ids]
+    template = changes.template_changes(old_settings.template, new_settings.template)
+    return Diff(old, new, added, removed, moved, found, template, samples, len(tried), same_library)
+
+
+def _entries(old: dict[str, int], new: dict[str, int]) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """Those added, removed and moved, each in the order of their IDs."""
+    if old == new:
+        return [], [], []
+    added = [Entry(piece, None, token_id) for piece, token_id in new.items() if piece not in old]
+    removed: list[Entry] = []
+    moved: list[Entry] = []
+    for piece, token_id in old.items():
+        if (new_id := new.get(piece)) != token_id:
+            (removed if new_id is None else moved).append(Entry(piece, token_id, new_id))
+    return (
+        sorted(added, key=itemgetter(2)),
+        sorted(removed, key=itemgetter(1)),
+        sorted(moved, key=itemgetter(1)),
+    )
+
+
+def _samples(old: Tokenizer, new: Tokenizer, *changed: list[Entry]) -> Iterator[str]:
+    from tokenprism.text.corpus import built_in
+
+    yield from _AWKWARD_TEXTS
+    for sentences in built_in().values():
+        yield from sentences[:_SENTENCES_A_LANGUAGE]
+    # A few changed words would show in no general text.
+    for entries in changed:
+        for entry in entries[:_SAMPLED_ENTRIES]:
+            tokenizer, token_id = entry.source(old, new)
+            if text := tokenizer.token_bytes(token_id).decode(errors="ignore"):
+                yield text

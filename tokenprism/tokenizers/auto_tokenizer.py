@@ -1,0 +1,136 @@
+"""Where transformers' `AutoTokenizer` gives other IDs than `tokenizer.json`.
+
+For many models it rebuilds the pipeline in code, and reads only the vocabulary from the file.
+"""
+
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from tokenprism.errors import TokenprismError, library_failure
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
+from tokenprism.tokenizers.mismatch import Mismatch, mismatch
+from tokenprism.tokenizers.reencoding import Reencoder
+from tokenprism.tokenizers.tokenizer import ENCODE_FAILED, Tokenizer
+
+_DIFFERS = N_(
+    "AutoTokenizer gives other IDs than tokenizer.json, first at offset {offset:,}, because it rebuilds the "
+    "pipeline in code. The IDs shown are the file's."
+)
+_SOME_DIFFER = N_(
+    "AutoTokenizer gives other IDs than tokenizer.json, because it rebuilds the pipeline in code. The IDs "
+    "shown are the file's. Texts that differ: {count:,}. The first is text {number:,}."
+)
+_built: WeakKeyDictionary[Tokenizer, dict[tuple[str, ...], Any]] = WeakKeyDictionary()
+
+
+class Disagreement(NamedTuple):
+    differing: list[int]
+    """The indexes of the texts that get other IDs."""
+    place: Mismatch
+    """In the first of them: the file's tokens, then `AutoTokenizer`'s."""
+
+
+def auto_disagreement(
+    tokenizer: Tokenizer, texts: Sequence[str], *, special_tokens: bool = False
+) -> Disagreement | None:
+    """None where the two agree, and where there is no `AutoTokenizer` to ask, as for an upload."""
+    if (auto := _auto_pipeline(tokenizer)) is None:
+        return None
+    differing, place = [], None
+    for index, text in enumerate(texts):
+        encoding = Reencoder(tokenizer, special_tokens=special_tokens)(text)
+        with library_failure(ENCODE_FAILED, name="AutoTokenizer"):
+            # The batch call lets other threads run meanwhile.
+            ids = auto.encode_batch_fast([text], add_special_tokens=special_tokens)[0].ids
+        if ids != encoding.ids:
+            differing.append(index)
+            place = place or mismatch(encoding, ids, tokenizer.label)
+    return Disagreement(differing, place) if place else None
+
+
+def loader_notes(tokenizer: Tokenizer, texts: Sequence[str], *, special_tokens: bool = False) -> list[Note]:
+    """A note, if `AutoTokenizer` gives other IDs for any of these texts."""
+    if not (found := auto_disagreement(tokenizer, texts, special_tokens=special_tokens)):
+        return []
+    values = {"count": len(found.differing), "number": found.differing[0] + 1, "offset": found.place.offset}
+    return [Note(_DIFFERS if len(texts) == 1 else _SOME_DIFFER, values, "loader_differs", place=found.place)]
+
+
+def is_known_to_agree(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:
+    """On these texts, and on the special tokens and type IDs around a pair."""
+    if (auto := _auto_pipeline(tokenizer)) is None or auto_disagreement(
+        tokenizer, texts, special_tokens=True
+    ):
+        return False
+    pair = auto.encode("a", "a")
+    theirs = [
+        (i, kind)
+        for i, kind, text in zip(pair.ids, pair.type_ids, pair.sequence_ids, strict=True)
+        if text is None
+    ]
+    frame = tokenizer.frame(pair=True, special_tokens=True)
+    return theirs == [(slot.token_id, slot.type_id) for slot in frame if slot.sequence is None]
+
+
+def agrees_on_words(
+    tokenizer: Tokenizer, sentences: Sequence[list[str]], fed: Sequence[list[str]], *, add_prefix_space: bool
+) -> bool:
+    """Whether `AutoTokenizer` makes of each word what the file makes of it as `fed`, with its space."""
+    if not is_known_to_agree(tokenizer, []) or (auto := _auto_pipeline(tokenizer, add_prefix_space)) is None:
+        return False
+    with library_failure(ENCODE_FAILED, name="AutoTokenizer"):
+        return all(
+            auto.encode([word], is_pretokenized=True).ids == tokenizer.encode(spaced).ids
+            for word, spaced in set(zip(chain(*sentences), chain(*fed), strict=True))
+        )
+
+
+def _auto_pipeline(tokenizer: Tokenizer, add_prefix_space: bool = False) -> Any:
+    auto = auto_tokenizer(tokenizer, add_prefix_space=add_prefix_space)
+    return None if auto is None else auto.backend_tokenizer
+
+
+def auto_tokenizer(tokenizer: Tokenizer, **options: bool) -> Any:
+    """With the options that are true. It is shared, so no caller may change its settings."""
+    if not tokenizer.has_model_inputs:
+        return None
+    from tokenprism.tokenizers.sources.folder import TRANSFORMERS_LOCK
+
+    switches = tuple(name for name, is_on in options.items() if is_on)
+    _ = tokenizer.conventions  # reading them fetches a repository's settings files
+    with TRANSFORMERS_LOCK:
+        built = _built.setdefault(tokenizer, {})
+        if switches not in built:
+            built[switches] = _build(tokenizer.files(), dict.fromkeys(switches, True))
+        return built[switches]
+
+
+def _build(files: dict[str, bytes], options: dict[str, bool]) -> Any:
+    # Only a repository or a local folder keeps its settings files, so nothing of an upload is read here.
+    if not files.keys() & {"tokenizer_config.json", "config.json"}:
+        return None
+    if not files.keys() & {"tokenizer.json", "vocab.txt", "vocab.json"}:
+        return None  # transformers made this pipeline itself, from a file that is not kept
+    from transformers import AutoTokenizer
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        suppress(TokenprismError),
+        library_failure(ENCODE_FAILED, name="AutoTokenizer"),
+    ):
+        for name, data in files.items():
+            (Path(folder) / name).write_bytes(data)
+        built = AutoTokenizer.from_pretrained(
+            folder, trust_remote_code=False, local_files_only=True, **options
+        )
+        pipeline = built.backend_tokenizer
+        pipeline.no_padding()
+        pipeline.no_truncation()
+        return built
+    return None

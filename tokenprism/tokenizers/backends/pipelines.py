@@ -1,0 +1,104 @@
+"""The usual stages around each kind of model, and a tokenizer from a pipeline in memory."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+import tokenizers
+from tokenizers import decoders, normalizers, pre_tokenizers, processors
+
+from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.model_settings import Conventions
+
+FOLDER = "tokenizer"
+"""What printed code calls the folder of a tokenizer that is not on disk yet."""
+SETUP = f"from tokenizers import Tokenizer\n\ntokenizer = Tokenizer.from_file('{FOLDER}/tokenizer.json')"
+
+# Some of transformers' classes expect their special tokens at fixed places near the start.
+_FEW_ENTRIES = 300
+_USUAL_SPELLINGS = {
+    "unk_token": ("[UNK]", "<unk>"),
+    "pad_token": ("[PAD]", "<pad>"),
+    "cls_token": ("[CLS]",),
+    "sep_token": ("[SEP]",),
+    "mask_token": ("[MASK]", "<mask>"),
+    "bos_token": ("<s>",),
+    "eos_token": ("</s>", "<|endoftext|>"),
+}
+_SPECIAL = re.compile(
+    "|".join([r"<\|\w+\|>", *(re.escape(s) for spellings in _USUAL_SPELLINGS.values() for s in spellings)])
+)
+
+
+def byte_level(model: tokenizers.models.Model, pattern: str | None = None) -> tokenizers.Tokenizer:
+    """GPT-2's stages, with its split pattern or another."""
+    library = tokenizers.Tokenizer(model)
+    to_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=pattern is None)
+    split = [pre_tokenizers.Split(tokenizers.Regex(pattern), "isolated")] if pattern else []
+    library.pre_tokenizer = pre_tokenizers.Sequence([*split, to_bytes])
+    library.decoder = decoders.ByteLevel()
+    return library
+
+
+def bert(model: tokenizers.models.Model, *, lowercase: bool) -> tokenizers.Tokenizer:
+    library = tokenizers.Tokenizer(model)
+    library.normalizer = normalizers.BertNormalizer(lowercase=lowercase)
+    library.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    library.decoder = decoders.WordPiece()
+    return library
+
+
+def metaspace(model: tokenizers.models.Model) -> tokenizers.Tokenizer:
+    library = tokenizers.Tokenizer(model)
+    library.normalizer = normalizers.NFKC()
+    library.pre_tokenizer = pre_tokenizers.Metaspace()
+    library.decoder = decoders.Metaspace()
+    return library
+
+
+def abridged(library: tokenizers.Tokenizer) -> tokenizers.Tokenizer:
+    """The same stages and settings around the first few entries of the vocabulary."""
+    model, models = library.model, tokenizers.models
+    first = {piece: at for at in range(_FEW_ENTRIES) if (piece := model.id_to_token(at)) is not None}
+    if isinstance(model, models.Unigram):
+        short = tokenizers.Tokenizer(models.Unigram([(piece, 0.0) for piece in first]))
+    else:
+        short = tokenizers.Tokenizer(
+            models.BPE(first, []) if isinstance(model, models.BPE) else type(model)(first)
+        )
+    short.normalizer, short.pre_tokenizer = library.normalizer, library.pre_tokenizer
+    short.post_processor, short.decoder = library.post_processor, library.decoder
+    if library.padding:
+        short.enable_padding(**library.padding)
+    if library.truncation:
+        short.enable_truncation(**library.truncation)
+    return short
+
+
+def mark_special(library: tokenizers.Tokenizer, pieces: Iterable[str]) -> None:
+    """Make special tokens of the pieces that are spelt like one, and put BERT's around the text."""
+    library.add_special_tokens(list(filter(_SPECIAL.fullmatch, pieces)))
+    start, end = library.token_to_id("[CLS]"), library.token_to_id("[SEP]")
+    if start is not None and end is not None:
+        library.post_processor = processors.BertProcessing(("[SEP]", end), ("[CLS]", start))
+
+
+def usual_conventions(library: tokenizers.Tokenizer, roles: Mapping[str, str] | None = None) -> Conventions:
+    """For a pipeline without settings: a special token's role is read from its spelling."""
+    special = {token.content for token in library.get_added_tokens_decoder().values()}
+    found = {
+        role: s for role, spellings in _USUAL_SPELLINGS.items() for s in reversed(spellings) if s in special
+    }
+    types = ["token_type_ids"] * ("sep_token" in found)
+    return Conventions(
+        FOLDER, found | dict(roles or {}), ("input_ids", *types, "attention_mask"), "right", "right", None
+    )
+
+
+def wrap(
+    name: str,
+    library: tokenizers.Tokenizer,
+    conventions: Conventions | None = None,
+    max_length: int | None = None,
+) -> HuggingFaceTokenizer:
+    known = conventions or usual_conventions(library)
+    return HuggingFaceTokenizer(name, library, setup=SETUP, conventions=known, max_length=max_length)

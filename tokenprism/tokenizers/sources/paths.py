@@ -1,0 +1,67 @@
+"""A tokenizer from a file or a folder on disk."""
+
+from pathlib import Path
+
+from tokenprism.errors import NotFoundError
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
+from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
+from tokenprism.tokenizers.sources import archive, bundle, folder, formats
+from tokenprism.tokenizers.tokenizer import Tokenizer
+
+_OTHER_HALF = {"vocab.json": "merges.txt", "merges.txt": "vocab.json"}
+
+
+def open_path(
+    path: Path,
+    shown: str,
+    pattern: str | None = None,
+    lowercase: bool | None = None,
+    *,
+    trust_remote_code: bool = False,
+    private: bool = False,
+) -> Tokenizer:
+    """A `private` path is read as an upload is, so that it appears in no message or printed code."""
+    if path.is_dir() and trust_remote_code and folder.has_own_code(path):
+        return folder.open_with_own_code(path, shown)
+    if path.is_dir() and not private and ((path / folder.PIPELINE).is_file() or folder.has_own_code(path)):
+        return folder.open_tokenizer(path, shown)
+    try:
+        contents = {file.name: _read(file) for file in _files_at(path)}
+    except OSError as error:
+        template = N_("Could not open {name} ({reason}). Check the path.")
+        raise NotFoundError(template, name=shown, reason=error.strerror or "") from error
+    tokenizer = bundle.open_files(contents or {shown: b""}, shown, pattern=pattern, lowercase=lowercase)
+    if _has_settings_beside(path) and tokenizer.has_model_inputs:
+        template = N_("{file} was read with the tokenizer_config.json beside it, as transformers reads it.")
+        tokenizer.notes += (Note(template, {"file": path.name}),)
+    elif _has_settings_beside(path) and isinstance(tokenizer, SentencePieceTokenizer):
+        template = N_("{file} was read alone. For the IDs that its model gets, name its folder.")
+        tokenizer.notes += (Note(template, {"file": path.name}),)
+    return tokenizer
+
+
+def _has_settings_beside(path: Path) -> bool:
+    return path.suffix == ".model" and path.is_file() and path.with_name(folder.SETTINGS).is_file()
+
+
+def _files_at(path: Path) -> list[Path]:
+    """A file with those that it needs; or those in a folder that could be a tokenizer's."""
+    named, others = [path], []
+    if path.is_dir():
+        named = sorted(path.glob("*.gguf"))[:1]  # so that it is named, should there be nothing else
+        others = [file for file in path.iterdir() if archive.may_belong(file.name)]
+    elif path.name in _OTHER_HALF:
+        others = [path.with_name(_OTHER_HALF[path.name])]
+    # Beside a tokenizer.json the settings are that file's, and whoever names the .model means it alone.
+    elif _has_settings_beside(path) and not path.with_name(folder.PIPELINE).is_file():
+        others = [path.with_name(name) for name in (*formats.SETTINGS_FILES, formats.TEMPLATE_FILE)]
+    most = archive.MOST_UNPACKED_MB * 1e6
+    return named + [file for file in others if file.is_file() and file.stat().st_size < most]
+
+
+def _read(file: Path) -> bytes:
+    """Of a model's weights, which run to gigabytes, the start is enough to say what they are."""
+    with file.open("rb") as stream:
+        start = stream.read(4096)
+        return start if formats.is_gguf(start) or file.suffix == ".safetensors" else start + stream.read()

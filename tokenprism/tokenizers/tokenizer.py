@@ -1,0 +1,217 @@
+"""The one interface that every back end gives."""
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import SupportsIndex
+
+from tokenprism.errors import TokenprismError, library_failure
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
+from tokenprism.text.escaping import token_label
+from tokenprism.text.limits import check_text
+from tokenprism.tokenizers.encoding import Encoding
+from tokenprism.tokenizers.model_settings import ChatSettings, Conventions, Slot
+from tokenprism.tokenizers.replay.pipeline import CannotReplayError, Pipeline
+
+DAMAGED = N_("Could not read {file} as a tokenizer ({reason}). Download or save it again.")
+ENCODE_FAILED = N_("{name} could not split this text ({reason}). Shorten it, or try another tokenizer.")
+
+
+class Tokenizer(ABC):
+    """Turns text into tokens and back. Get one from `tokenprism.load`; threads can share it."""
+
+    name: str
+    algorithm: str
+    vocab_size: int | None
+    """One more than the highest ID, or None where each text makes its own vocabulary."""
+    max_length: int | None = None
+    """The most tokens that its model reads, where the tokenizer's files say."""
+    unknown_id: int | None = None
+    control_ids: frozenset[int] = frozenset()
+    has_offsets = True
+    has_vocabulary = True
+    """False for a splitter, which follows a rule."""
+    has_model_inputs = False
+    """Whether it has `conventions` and a `frame`."""
+    notes: tuple[Note, ...] = ()
+    """What was guessed or swapped in loading it."""
+
+    def encode(
+        self, text: str, *, special_tokens: bool = True, split_special_tokens: bool = False
+    ) -> Encoding:
+        """Split a text.
+
+        `special_tokens` lets the tokenizer add its own, such as [CLS]. `split_special_tokens` reads
+        a special token's spelling in the text as plain characters.
+        """
+        check_text(text)
+        with library_failure(ENCODE_FAILED, name=self.name):
+            return self._encode(text, special_tokens, split_special_tokens)
+
+    def encode_all(self, texts: Sequence[str], *, special_tokens: bool = True) -> list[Encoding]:
+        """As `encode` for each text, on every core where the back end can."""
+        for text in texts:
+            check_text(text)
+        with library_failure(ENCODE_FAILED, name=self.name):
+            return self._encode_all(texts, special_tokens)
+
+    def _encode_all(self, texts: Sequence[str], special_tokens: bool) -> list[Encoding]:
+        return [self._encode(text, special_tokens, False) for text in texts]
+
+    def count(self, texts: Sequence[str], *, special_tokens: bool = False) -> tuple[list[int], int]:
+        """Each text's number of tokens, and how many characters in all lie under unknown ones."""
+        for text in texts:
+            check_text(text)
+        with library_failure(ENCODE_FAILED, name=self.name):
+            return self._count(texts, special_tokens)
+
+    def _count(self, texts: Sequence[str], special_tokens: bool) -> tuple[list[int], int]:
+        lengths, unknown = [], 0
+        for text in texts:
+            encoding = self._encode(text, special_tokens, False)
+            lengths.append(len(encoding.ids))
+            unknown += round(encoding.unknown_share * len(text))
+        return lengths, unknown
+
+    def decode(self, ids: Iterable[SupportsIndex]) -> str:
+        r"""The text that IDs stand for. Bytes of an incomplete character come out as `\xe7`."""
+        numbers = list(map(operator.index, ids))
+        self.check_ids(numbers)
+        return self._decode(numbers)
+
+    def check_ids(self, ids: Sequence[int]) -> None:
+        """Refuse an ID that the vocabulary lacks."""
+        missing = {number for number in set(ids) if not self._has_id(number)}
+        for position, number in enumerate(ids if missing else ()):
+            if number in missing:
+                raise self._missing_id(number, position + 1)
+
+    def _missing_id(self, number: int, item: int) -> TokenprismError:
+        size = self.vocab_size or 0
+        if 0 <= number < size:
+            template = N_(
+                "ID {id} (item {item:,}) is unused in {name}. Check which tokenizer made these IDs."
+            )
+        else:
+            template = N_(
+                "ID {id} (item {item:,}) is out of range: {name} has IDs 0 to {last}. "
+                "Check which tokenizer made these IDs."
+            )
+        return TokenprismError(template, id=number, item=item, name=self.name, last=size - 1)
+
+    def label(self, token_id: int) -> str:
+        """A token's name where it stands alone, as in a grid or on an axis."""
+        if not self._has_id(token_id):
+            return "?"  # a model's table may have spare rows
+        return token_label(self.piece(token_id), self.token_bytes(token_id))
+
+    def added_as(self, token_id: int) -> str | None:
+        """What an added token was given as, where the normalizer has made its piece another."""
+        return None
+
+    def entries(self) -> list[int]:
+        """The IDs in use."""
+        if not self.has_vocabulary:
+            template = N_(
+                "{name} follows a fixed rule, and has no vocabulary to look inside. Pick another tokenizer."
+            )
+            raise TokenprismError(template, name=self.name)
+        return list(filter(self._has_id, range(self.vocab_size or 0)))
+
+    @cached_property
+    def missing_bytes(self) -> bytes:
+        """Bytes that have no token, and are dropped without a word."""
+        return b""
+
+    @cached_property
+    def seams(self) -> str | None:
+        """A pattern for the places at which every text is cut, if any are known. See `backends.seams`."""
+        return None
+
+    def roles(self) -> dict[str, str]:
+        """Special tokens by role, such as `pad_token`."""
+        return dict(self.chat_settings.special_tokens)
+
+    @cached_property
+    def chat_settings(self) -> ChatSettings:
+        if not self.has_model_inputs:
+            return ChatSettings({}, None)
+        usual = self.conventions
+        return ChatSettings(usual.special_tokens, usual.chat_template, usual.tool_template)
+
+    def files(self) -> dict[str, bytes]:
+        """The files that hold it, in its own library's format."""
+        return {}
+
+    def settings(self) -> str:
+        """Settings that those files do not show to a reader."""
+        return ""
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """What the replay works from."""
+        template = N_(
+            "{name} follows a fixed rule and has no learnt vocabulary, so there are no steps to replay."
+        )
+        raise CannotReplayError(template, name=self.name)
+
+    @property
+    def conventions(self) -> Conventions:
+        raise self._no_model_inputs()
+
+    def frame(self, *, pair: bool, special_tokens: bool) -> list[Slot]:
+        """Where the texts and the special tokens go in a model's input."""
+        raise self._no_model_inputs()
+
+    def piece_id(self, piece: str) -> int:
+        """The ID of a special token that `conventions` names."""
+        raise self._no_model_inputs()
+
+    def _no_model_inputs(self) -> TokenprismError:
+        template = N_(
+            "{name} has no model inputs: it comes with no rules for padding, masks or pairs. "
+            "Pick a Hugging Face model's tokenizer, such as BERT's."
+        )
+        return TokenprismError(template, name=self.name)
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer {self.name}: {self.algorithm}>"
+
+    @abstractmethod
+    def piece(self, token_id: int) -> str:
+        """The vocabulary's spelling of an ID."""
+
+    @abstractmethod
+    def token_bytes(self, token_id: int) -> bytes:
+        """The UTF-8 that an ID stands for, without markers such as `##`."""
+
+    @abstractmethod
+    def decode_pieces(self, pieces: Sequence[str]) -> str:
+        """The text that vocabulary spellings stand for."""
+
+    @abstractmethod
+    def python_lines(self, special_tokens: bool, split_special_tokens: bool) -> tuple[str, str]:
+        """Python without Tokenprism: the set-up, and the lines that make `ids` from `text`."""
+
+    @abstractmethod
+    def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding: ...
+
+    @abstractmethod
+    def _decode(self, ids: list[int]) -> str: ...
+
+    @abstractmethod
+    def _has_id(self, token_id: int) -> bool: ...
+
+
+def not_a_piece(piece: str, name: str) -> TokenprismError:
+    return TokenprismError(
+        N_("{piece} is not a piece of {name}. Check its spelling, and which tokenizer it came from."),
+        piece=piece,
+        name=name,
+    )
+
+
+Progress = Callable[[str, int, int | None], None]
+"""Hears of a download: the file's name, the bytes so far, and the total if it is known."""

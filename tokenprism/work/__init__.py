@@ -1,0 +1,1 @@
+"""Heavy work: its queue, its processes, and results that visitors share."""

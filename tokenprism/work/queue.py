@@ -1,0 +1,54 @@
+"""The one queue in which heavy work takes turns. A job waits only for jobs of about its own size."""
+
+import os
+import threading
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+LANES = (100_000, 1_000_000, 10_000_000, 100_000_000)
+"""Where each lane ends. A job's size is the number of characters that could be counted in its time."""
+A_MOMENT = 300_000
+"""The size of a job that takes about a second whatever its input, as a model's run does."""
+_REPORT_SECONDS = 0.25
+
+
+class Queue:
+    """Within a lane it is first come, first served, `at_once` at a time."""
+
+    def __init__(self, at_once: int) -> None:
+        # The last lane's jobs take minutes, so no single one may block it.
+        self._at_once = [*(at_once for _end in LANES), max(at_once, 2)]
+        self._lanes: list[list[int]] = [[] for _count in self._at_once]
+        """In each, the threads that work, and after them those that wait."""
+        self._moved = threading.Condition()
+
+    @contextmanager
+    def turn(self, size: int, waiting: Callable[[int], None] = lambda place: None) -> Iterator[None]:
+        """`waiting` hears the place in the lane, from 1, a few times a second. It may raise to leave."""
+        thread, lane = threading.get_ident(), bisect_right(LANES, size)
+        if any(thread in line for line in self._lanes):  # a part of a job that has its turn
+            yield
+            return
+        with self._moved:
+            self._lanes[lane].append(thread)
+        try:
+            while (place := self._wait(thread, lane)) > 0:
+                waiting(place)
+            yield
+        finally:
+            with self._moved:
+                self._lanes[lane].remove(thread)
+                self._moved.notify_all()
+
+    def _wait(self, thread: int, lane: int) -> int:
+        def place() -> int:
+            return self._lanes[lane].index(thread) + 1 - self._at_once[lane]
+
+        with self._moved:
+            self._moved.wait_for(lambda: place() <= 0, _REPORT_SECONDS)
+            return place()
+
+
+QUEUE = Queue(max((os.cpu_count() or 1) // 2, 1))
+"""Half of the cores for each lane, so that some time is always left for typing."""
