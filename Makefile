@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test walk check check-js messages
+.PHONY: run test quick walk check check-js messages
 
 run: .venv/app-installed
 	$(BIN)/tokenprism app $(ARGS)
@@ -9,6 +9,10 @@ run: .venv/app-installed
 # In the order that tests/conftest.py gives. Browser tests often wait, so three workers suit two cores.
 test: .venv/dev-installed
 	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
+
+# The core and the docs' lists, without a browser, a page or a model's weights.
+quick: .venv/dev-installed
+	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder -m "not slow" $(ARGS)
 
 SEEDS ?= 1,2,3
 walk: .venv/dev-installed

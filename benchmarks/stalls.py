@@ -7,6 +7,7 @@ import asyncio
 import gzip
 import itertools
 import json
+import re
 import statistics
 import sys
 import tempfile
@@ -89,14 +90,20 @@ def packed(browser: Browser, server: Server) -> Case:
     return two_line_upload(browser, server), checking(browser, server, "large.jsonl.gz", data)
 
 
+def _await_count(page: Page) -> None:
+    page.get_by_text(re.compile(r"\d{3},\d{3}")).first.wait_for()
+    settle(page)
+
+
 def pasting(browser: Browser, server: Server, address: str, visitors: int) -> Case:
     pages = [opened(browser, server.url + address) for _visitor in range(visitors)]
 
     def start() -> Callable[[], object]:
         for number, page in enumerate(pages):
-            paste(page, prose("zh-Hans", _LONG + number))
+            # One paragraph, which no tokenizer that cuts at whitespace can take in parts.
+            paste(page, prose("zh-Hans", _LONG + number).replace("\n", "。"))
         time.sleep(1)
-        return lambda: [settle(page) for page in pages]
+        return lambda: [_await_count(page) for page in pages]
 
     return two_line_upload(browser, server), start
 

@@ -127,6 +127,6 @@ def settle(page: Page) -> None:
 
 def paste(page: Page, text: str) -> None:
     """Put a long text in the editor at once, with the caret at its end."""
-    page.get_by_test_id("editor").evaluate(
+    page.get_by_test_id("editor").first.evaluate(
         "(area, text) => { area.focus(); area.value = text; area.dispatchEvent(new Event('input')) }", text
     )

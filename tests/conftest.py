@@ -36,9 +36,15 @@ GROUPS = {
         "docs/",
         *(f"tests/core/{name}" for name in ("model", "courses", "features/batch")),
     ),
+    "chats": ("tests/core/features/chat", "tests/core/features/dataset"),
     "catalogue": tuple(f"tests/core/{name}" for name in ("test_", "text", "tokenizers/test_", "features")),
 }
-LONGEST_FIRST = ["keeping", "models", "catalogue", "offline", "tests/browser/", ""]
+SLOW = (
+    *("tests/browser/", "tests/pages/", "docs/", "README", "tests/project/test_docs.py::test_command"),
+    *(f"tests/core/{name}" for name in ("models", "courses/test_built_in", "tokenizers/sources", "cli")),
+    "tests/core/features/chat/test_recent_models",
+)
+LONGEST_FIRST = ["keeping", "models", "catalogue", "chats", "offline", "tests/browser/", ""]
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -54,6 +60,8 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [group(item).startswith(each) for each in LONGEST_FIRST].index(True))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))
+        if item.nodeid.startswith(SLOW) or "flores" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

@@ -44,7 +44,7 @@ def switches(record: Record) -> None:
 
 def mount(record: Record) -> None:
     """The styles and the script, which are idle outside Present."""
-    sheets = ["present"] * record.present + ["folded"] * is_folded()
+    sheets = [sheet for sheet, is_on in (("present", record.present), ("folded", is_folded())) if is_on]
     st.html(f"<style>{assets.read(*(f'shell/streamlit_dom/{sheet}.css' for sheet in sheets))}</style>")
     with st.container(key="script-presenting"):
         assets.component("presenting", assets.SELECTORS, "shell/presenting.js")(

@@ -1,6 +1,8 @@
 """What stands around every page: language, styles, navigation and heading."""
 
+import re
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -30,6 +32,16 @@ _SHEETS = (*sorted(assets.FOLDER.glob("*/*.css")), _STREAMLIT / "overrides.css")
 _inside: ContextVar[bool] = ContextVar("inside_shell", default=False)
 
 
+class _Styles:
+    """Streamlit would scan a string for its indent on every run, which takes a tenth of a view's time."""
+
+    @staticmethod
+    @cache
+    def _repr_html_() -> str:
+        sheets = re.sub(r"(?s)/\*.*?\*/", "", stylesheet() + assets.read(*_SHEETS))
+        return f"<style>{' '.join(sheets.split())}</style>"
+
+
 def run() -> None:
     language.set(links.readers_language())
     state.choices().language = language.get()
@@ -51,7 +63,7 @@ def run() -> None:
     current = st.navigation(groups, position="top")
     st.set_page_config(f"{current.title} · Tokenprism", str(_HERE / "icon.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
-    st.html(f"<style>{stylesheet()}\n{assets.read(*_SHEETS)}</style>")
+    st.html(_Styles())
     tab_storage.restore()
     record = RECORDS[current.url_path or home.stem]
     st.session_state["page"] = record.stem

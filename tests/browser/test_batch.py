@@ -18,7 +18,7 @@ def test_batch_shows_shape_cut_text_and_ragged_rows(visit):
     expect(page.get_by_test_id("cut-text").locator("del")).to_have_text("seven")
     expect(page.get_by_test_id("stCode").first).to_contain_text("tensor([[ 101, 2028")
     select(page, "Padding", "None")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("5 to 8 tokens, so they make no tensor")
+    expect(page.get_by_test_id("notices")).to_contain_text("5 to 8 tokens, so they make no tensor")
 
 
 def test_missing_pad_token_and_model_inputs_are_explained_with_a_way_on(visit):
@@ -53,7 +53,7 @@ def test_pairs_come_from_two_columns_of_a_file(visit):
 
 def test_grid_is_drawn_without_streamlit(profile):
     tokenizer = load("bert-base-uncased")
-    data = grid_data(batch(tokenizer, ["green tea", "tea"], padding=True), tokenizer, ["attention_mask"])
+    data = grid_data(batch(tokenizer, ["green tea", "tea"], padding=True), ["attention_mask"])
     with profile.new_page() as page:
         page.set_content(f"<style>{stylesheet()}</style>{grid_html()}")
         page.add_script_tag(path=GRID_SCRIPT)
@@ -75,7 +75,7 @@ def test_shorter_file_starts_from_its_own_first_row(visit):
 
 def test_unknown_text_is_warned_of_with_a_tokenizer_that_reads_it(visit):
     page = visit("batch", text="tea\n爱喝茶")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("does not know 100% of row 1")
+    expect(page.get_by_test_id("notices")).to_contain_text("does not know 100% of row 1")
     page.get_by_role("button", name="Use BERT Chinese").click()
     expect(page.locator(".tp-grid-row").last.locator(".tp-role-0")).to_contain_text(list("爱喝茶"))
-    expect(page.get_by_test_id("stAlert")).to_have_count(0)
+    expect(page.get_by_test_id("notices")).to_have_count(0)

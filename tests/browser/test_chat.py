@@ -97,7 +97,7 @@ def test_request_keeps_its_tools_and_variables_and_the_template_can_be_mended(vi
     page.get_by_text("Paste or upload a request").click()
     upload(page, request_json=json.dumps(body).encode("utf-16"))
     expect(count).to_have_text("134")
-    expect(page.get_by_test_id("reading-notices")).to_contain_text("image_url")
+    expect(page.get_by_test_id("notices")).to_contain_text("image_url")
 
     page.get_by_role("tab", name="The template").click()
     template = page.get_by_role("textbox", name="The template, in Jinja")

@@ -31,7 +31,9 @@ def test_sentiment_shows_the_classroom_logits_and_its_experiments(visit):
 
 def test_text_that_the_model_cannot_read_or_hold_is_flagged(visit):
     page = visit("sentiment", text="菜很好吃\n" + "tea " * 600)
-    expect(page.get_by_test_id("stAlert")).to_contain_text(["never sees the last 90", "answer means little"])
+    expect(page.get_by_test_id("notices").get_by_role("listitem")).to_contain_text(
+        ["answer means little", "never sees the last 90"]
+    )
 
 
 def test_chinese_model_loads_by_its_own_name_and_others_only_after_a_click(visit, hub):

@@ -37,7 +37,7 @@ def diff(
         emit(json.dumps(_as_dict(found, limit), ensure_ascii=False))
     else:
         for line in _report(found, limit):
-            emit(escaped(line[:_LONGEST_LINE]) + "…" * (len(line) > _LONGEST_LINE))
+            emit(escaped(line[:_LONGEST_LINE]) + ("…" if len(line) > _LONGEST_LINE else ""))
     if found.verdict is not Verdict.IDENTICAL:
         raise typer.Exit(DIFFERENT)
 

@@ -165,7 +165,7 @@ class Drawing:
         except TokenprismError as error:
             if not (editable and self._typed(quote.figure)):
                 return self._blame(quote.line, error)
-        words = words[:_LONGEST_QUOTE] + "…" * (len(words) > _LONGEST_QUOTE)
+        words = words[:_LONGEST_QUOTE] + ("…" if len(words) > _LONGEST_QUOTE else "")
         key = quote.figure.key if editable else ""
         return render("courses/quote.html", words=words, key=key, number=self._quotes).strip()
 

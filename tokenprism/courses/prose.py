@@ -111,7 +111,7 @@ class ProseReader:
                     yield html_of(tokens, at)
             except TokenprismError as error:
                 yield self.note(Mistake(line, error))
-                yield "<a>" * (token.type == "link_open") + escape(token.content) * (token.type == "text")
+                yield {"link_open": "<a>", "text": escape(token.content)}.get(token.type, "")
             line += token.type in ("softbreak", "hardbreak")
 
     def _quote(self, text: str, line: int, own_figure: int | None) -> Part:

@@ -87,5 +87,5 @@ def in_words(value: Value) -> str:
     ('50,257', '0', 'a, b')
     """
     if isinstance(value, tuple):
-        return ", ".join([*map(in_words, value[:_MOST_ITEMS]), *["…"] * (len(value) > _MOST_ITEMS)])
+        return ", ".join([*map(in_words, value[:_MOST_ITEMS]), *(["…"] if len(value) > _MOST_ITEMS else [])])
     return value if isinstance(value, str) else f"{value:,}".removesuffix(".0")

@@ -13,12 +13,14 @@ from tokenprism.text.limits import check_text
 from tokenprism.text.segments import Ints, code_points
 from tokenprism.tokenizers.encoding import Encoding, Provenance
 from tokenprism.tokenizers.tokenizer import Tokenizer
+from tokenprism.work.queue import QUEUE
 
 SHORTEST = 2_000
 """A shorter text is encoded whole in about the time that joining the parts takes."""
 LONGEST = 50_000
 """A longer text is encoded in parts: a library holds hundreds of bytes a token, and the joined parts tens."""
 _PAIRS_AT_ONCE = 10_000
+_SIZE_A_CHARACTER = 10
 
 
 class Reencoder:
@@ -51,18 +53,19 @@ class Reencoder:
         return self._tokenizer.encode(text, **self._options)
 
     def _in_halves(self, text: str) -> Encoding:
-        if len(text) <= self._longest or (seams := self._tokenizer.seams) is None:
+        if len(text) <= self._longest:
             return self._encode(text)
         check_text(text)
-        if seam := regex.search(seams, text, pos=len(text) // 2):
+        if (seams := self._tokenizer.seams) and (seam := regex.search(seams, text, pos=len(text) // 2)):
             letter = seam.start()
             first = _part(self._in_halves(text[: letter + 1]), None, letter + 1, 0)
             second = _part(rest := self._in_halves(text[letter:]), 1, None, letter)
             if first and second:
                 return self._joined(text, [first, second], rest)
-        whole = self._encode(text)
-        part = _part(whole, None, None, 0)
-        return self._joined(text, [part], whole) if part else whole
+        with QUEUE.turn(_SIZE_A_CHARACTER * len(text)):  # so that several do not fill the memory together
+            whole = self._encode(text)
+            part = _part(whole, None, None, 0) if seams else None
+            return self._joined(text, [part], whole) if part else whole
 
     def _spliced(self, old: Encoding, text: str) -> Encoding | None:
         if (seams := self._tokenizer.seams) is None:

@@ -83,7 +83,7 @@ def transformers_code(
 
 
 def from_auto(conventions: Conventions, *, add_prefix_space: bool = False) -> str:
-    arguments = repr(conventions.source) + ", add_prefix_space=True" * add_prefix_space
+    arguments = repr(conventions.source) + (", add_prefix_space=True" if add_prefix_space else "")
     return f"from transformers import AutoTokenizer\n\ntokenizer = AutoTokenizer.from_pretrained({arguments})"
 
 

@@ -53,8 +53,11 @@ def code(made: Batch, given: SplitWords, labels: TokenLabels | None, options: Ma
         lines += [f"spread = {labels.spread!r}"] * labels.all_subwords
         overflows = options.get("return_overflowing_tokens")
         sentences = "batch.overflow_to_sample_mapping" if overflows else "range(len(words))"
-        lines += [_FIRST_SUBWORD.format(sentences=sentences), *[_ALL_SUBWORDS] * labels.all_subwords]
+        lines += [
+            _FIRST_SUBWORD.format(sentences=sentences),
+            *([_ALL_SUBWORDS] if labels.all_subwords else []),
+        ]
         lines.append(_IDS.format(label="name" if labels.are_numbers else "label2id[name]"))
-    shown = ["batch.input_ids", "batch.attention_mask", "word_ids", *["labels"] * bool(labels)]
+    shown = ["batch.input_ids", "batch.attention_mask", "word_ids", *(["labels"] if labels else [])]
     prints = (_PRINT.format(name.removeprefix("batch."), name) for name in shown)
     return "\n".join([*lines, "", *prints])

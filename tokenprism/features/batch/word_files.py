@@ -58,7 +58,7 @@ def _text(rows: Rows) -> str:
     """With the blank lines that the reader skips."""
     lines, last = [], 0
     for number, row in rows:
-        lines += [""] * (number > last + 1) + [row["text"]]
+        lines += ([""] if number > last + 1 else []) + [row["text"]]
         last = number
     return "\n".join(lines)
 

@@ -107,5 +107,5 @@ def lost_words(made: Batch, given: SplitWords) -> Iterator[Note]:
         (N_("Words that truncation cuts in two ({count:,}): {words}."), halved),
     ):
         if found:
-            shown = ", ".join(found[:_MOST_NAMED]) + "…" * (len(found) > _MOST_NAMED)
+            shown = ", ".join(found[:_MOST_NAMED]) + ("…" if len(found) > _MOST_NAMED else "")
             yield Note(template, {"count": len(found), "words": shown}, "lost_words", warning=True)

@@ -121,7 +121,8 @@ class Masks:
         template = self._template()
         layout = lay_out(template, checked(request), self._framing)
         dropped = frozenset(
-            [field.key for field in layout.dropped] + ["tools"] * (bool(request.tools) and layout.tools == [])
+            [field.key for field in layout.dropped]
+            + (["tools"] if bool(request.tools) and layout.tools == [] else [])
         )
         try:
             spans = mask.trained_spans(

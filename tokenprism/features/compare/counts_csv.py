@@ -28,7 +28,7 @@ def counts_csv(
             *(each.cut_by(max_length) for each in series),
             *blanks,
         ],
-        "warning": [*(lost * each.total.loses_text for each in series), *failures.values()],
+        "warning": [*((lost if each.total.loses_text else "") for each in series), *failures.values()],
     }
     cells: Iterable[Sequence[object]] = chain(
         ((*row, *(each[at] for each in counts), *blanks) for at, row in enumerate(rows)),

@@ -195,7 +195,7 @@ class Finding:
             for file, places in groupby(listed, lambda place: place.file)
         )
         more = " " + _("and {count:,} more").format(count=self.count - len(listed))
-        return " · ".join(groups) + more * (self.count > len(listed))
+        return " · ".join(groups) + (more if self.count > len(listed) else "")
 
     def __add__(self, later: "Finding") -> "Finding":
         if not self.places:

@@ -67,7 +67,7 @@ def _open(tokenizing: Tokenizing, source: Source, row: Row | TokenprismError) ->
         return Opened([_side(tokenizing, tokenizing.finish(each)) for each in tokenizing.prepare(samples)])
     except TokenprismError as error:
         saved = json.dumps(row, ensure_ascii=False, default=str)
-        return Opened(error, saved[:_LONGEST_SAVED] + "…" * (len(saved) > _LONGEST_SAVED))
+        return Opened(error, saved[:_LONGEST_SAVED] + ("…" if len(saved) > _LONGEST_SAVED else ""))
 
 
 def _side(tokenizing: Tokenizing, tokens: Tokens) -> Side:

@@ -100,7 +100,7 @@ class Tokenizing(ExitStack):
         if isinstance(sample, Text):
             answer = range(sample.answer_at or 0, len(sample.text) + 1)
             start = 0 if sample.answer_at is None else encoding.tokens_in(answer).start
-            return Tokens(sample, ids, [(start, len(ids))] * (start < len(ids)), encoding)
+            return Tokens(sample, ids, ([(start, len(ids))] if start < len(ids) else []), encoding)
         assert rendering
         mask = self._masks_for(sample.request).of(sample.request, rendering, encoding, sample.first)
         runs = self._tokens_in(encoding, mask.spans or [])
@@ -129,7 +129,7 @@ class Tokenizing(ExitStack):
         runs, at = [], 0
         for is_masked, labels in groupby(sample.labels, IGNORED.__eq__):
             start, at = at, at + len(list(labels))
-            runs += [(start, at)] * (not is_masked)
+            runs += [(start, at)] if not is_masked else []
         return Tokens(sample, sample.ids, runs)
 
     def _source(self, with_tools: bool) -> str:

@@ -28,8 +28,8 @@ def auto_steps(encoding: Encoding, *, special_tokens: bool, split_special_tokens
         bare = auto.convert_tokens_to_ids(tokens)
         ids = auto.encode(encoding.text, add_special_tokens=special_tokens, verbose=False)
         decoded = auto.decode(ids)
-    arguments = (
-        repr(encoding.tokenizer.conventions.source) + ", split_special_tokens=True" * split_special_tokens
+    arguments = repr(encoding.tokenizer.conventions.source) + (
+        ", split_special_tokens=True" if split_special_tokens else ""
     )
     option = "" if special_tokens else ", add_special_tokens=False"
     parts = [

@@ -52,11 +52,11 @@ def encoding_json(encoding: Encoding, *, units: bool = False) -> Iterator[str]:
     for name, items in lists.items():
         yield f', "{name}": ['
         for start in range(0, len(encoding.ids), _ITEMS_AT_ONCE):
-            yield ", " * (start > 0) + dump(list(islice(items, _ITEMS_AT_ONCE)))[1:-1]
+            yield (", " if start > 0 else "") + dump(list(islice(items, _ITEMS_AT_ONCE)))[1:-1]
         yield "]"
     yield ', "tokens": [\n'
     for row in token_rows(encoding, 0, len(encoding.ids), units=units):
-        yield ",\n" * (row["position"] > 0) + dump(row)
+        yield (",\n" if row["position"] > 0 else "") + dump(row)
     yield "\n]}"
 
 

@@ -67,9 +67,9 @@ def special_tokens(tokenizer: Tokenizer) -> list[Special]:
         piece = tokenizer.piece(token_id)
         own = [role for role in _ROLES if roles.get(role) == piece]
         where = places.get(token_id, [])
-        where += [N_("by the chat template")] * any(name in template for name in (piece, *own))
-        where += [N_("in a batch, to fill short rows")] * ("pad_token" in own)
-        where += [N_("for text that it cannot spell")] * (token_id == tokenizer.unknown_id)
+        where += [N_("by the chat template")] if any(name in template for name in (piece, *own)) else []
+        where += [N_("in a batch, to fill short rows")] if "pad_token" in own else []
+        where += [N_("for text that it cannot spell")] if token_id == tokenizer.unknown_id else []
         found.append(Special(token_id, piece, [_ROLES[role] for role in own], where))
     return sorted(found, key=lambda special: not (special.roles or special.places))
 

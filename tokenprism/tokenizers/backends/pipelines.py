@@ -88,7 +88,7 @@ def usual_conventions(library: tokenizers.Tokenizer, roles: Mapping[str, str] | 
     found = {
         role: s for role, spellings in _USUAL_SPELLINGS.items() for s in reversed(spellings) if s in special
     }
-    types = ["token_type_ids"] * ("sep_token" in found)
+    types = ["token_type_ids"] if "sep_token" in found else []
     return Conventions(
         FOLDER, found | dict(roles or {}), ("input_ids", *types, "attention_mask"), "right", "right", None
     )

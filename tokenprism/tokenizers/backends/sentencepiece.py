@@ -187,7 +187,7 @@ class SentencePieceTokenizer(Tokenizer):
             text = str(self.library.decode(ids))
         if "\ufffd" in text:
             return as_text(b"".join(map(self.token_bytes, ids))).removeprefix(
-                " " * self.proto.normalizer_spec.add_dummy_prefix
+                " " if self.proto.normalizer_spec.add_dummy_prefix else ""
             )
         return text
 

@@ -25,7 +25,7 @@ def byte_label(symbol: str) -> str:
     """A symbol spelt in bytes, as its text; or, where that is part of a character, in hexadecimal."""
     data = unspell(symbol) or b""
     text = data.removeprefix(b" ")
-    return "Ġ" * (text != data) + (as_hex(text) if is_partial(text) else text.decode())
+    return ("Ġ" if text != data else "") + (as_hex(text) if is_partial(text) else text.decode())
 
 
 def candidates_table(step: Step, label: Label, *, scored: bool) -> str:

@@ -83,8 +83,8 @@ def contest_table(entries: Mapping[str, Entry], unseen: str) -> str:
             list(map(entry.split, words)),
             [
                 f"{entry.size:,}",
-                f"{'★ ' * (method in best)}{entry.total.tokens:,}",
-                f"{'⚠ ' * entry.total.loses_text}{percent(entry.total.unknown_share)}"
+                f"{('★ ' if method in best else '')}{entry.total.tokens:,}",
+                f"{('⚠ ' if entry.total.loses_text else '')}{percent(entry.total.unknown_share)}"
                 if entry.total.unknown
                 else "–",
             ],

@@ -109,7 +109,7 @@ def _cells(encoding: Encoding, edges: list[int]) -> list[Cell]:
         listed = [
             f"\u2068{escaped(encoding.tokenizer.piece(i)[:40])}\u2069 ({i})" for i in ids[:_MOST_LISTED]
         ]
-        details = "  ".join(listed + ["…"] * (len(ids) > _MOST_LISTED))
+        details = "  ".join(listed + (["…"] if len(ids) > _MOST_LISTED else []))
         colour = coloured % 6 if ids else None
         coloured += bool(ids)
         cells.append(

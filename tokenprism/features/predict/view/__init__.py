@@ -65,7 +65,7 @@ def next_view(
     return render(
         "predict/next.html",
         sides=sides,
-        kinds=dict.fromkeys(kinds_in(windows) + [Kind.PARTIAL] * has_bytes),
+        kinds=dict.fromkeys(kinds_in(windows) + ([Kind.PARTIAL] if has_bytes else [])),
         first=first,
         key={look: meaning for look, meaning in key.items() if look in looks},
         temperature=temperature,
