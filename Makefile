@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test quick walk check check-js messages
+.PHONY: run test quick lowest walk check check-js messages
 
 run: .venv/app-installed
 	$(BIN)/tokenprism app $(ARGS)
@@ -13,6 +13,11 @@ test: .venv/dev-installed
 # The core and the docs' lists, without a browser, a page or a model's weights.
 quick: .venv/dev-installed
 	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder -m "not slow" $(ARGS)
+
+# Every command, reader and page, with each dependency but torch at the lowest version that pyproject.toml allows.
+lowest: .venv/lowest-installed
+	PYTHONPATH=$(CURDIR)/.venv/lowest $(BIN)/pytest -n 2 --dist loadfile tests/project/test_docs.py tests/core/files \
+		tests/core/features/chat/test_templates.py tests/pages/test_pages.py -k "not zh" $(ARGS)
 
 SEEDS ?= 1,2,3
 walk: .venv/dev-installed
@@ -31,12 +36,18 @@ messages: .venv/app-installed
 	$(BIN)/python -m scripts.messages
 
 .venv/app-installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tokenprism needs Python 3.11 or newer, and $(PYTHON) is %d.%d. Name another: make run PYTHON=python3.11" % sys.version_info[:2])'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -r requirements.txt -e .
 	touch $@
 
 .venv/dev-installed: requirements-dev.txt .venv/app-installed
 	$(BIN)/pip install -r requirements-dev.txt
+	touch $@
+
+.venv/lowest-installed: .venv/dev-installed
+	rm -rf .venv/lowest
+	$(BIN)/pip install --no-deps --no-compile --target .venv/lowest $$($(BIN)/python -m scripts.lowest)
 	touch $@
 
 node_modules/.package-lock.json: package.json

@@ -7,8 +7,6 @@ import streamlit as st
 
 from components.editor import keystrokes
 from components.shell import housekeeping
-from tokenprism import settings
-from tokenprism.tokenizers.sources import visitor_cache
 
 # A keystroke's few thousand short-lived objects would otherwise count as survivors, and every ten
 # seconds set off a full collection, which with torch loaded stops all visitors for a third of a second.
@@ -18,6 +16,5 @@ gc.set_threshold(20_000)
 sys.setswitchinterval(0.0005)
 
 housekeeping.limit_allocator()
-visitor_cache.most_mb = settings.download_mb()
 
 app = st.App("app.py", routes=[keystrokes.ROUTE])

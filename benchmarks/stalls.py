@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page
@@ -90,9 +91,10 @@ def packed(browser: Browser, server: Server) -> Case:
     return two_line_upload(browser, server), checking(browser, server, "large.jsonl.gz", data)
 
 
-def _await_count(page: Page) -> None:
-    page.get_by_text(re.compile(r"\d{3},\d{3}")).first.wait_for()
-    settle(page)
+def _await_counts(pages: list[Page]) -> None:
+    for page in pages:
+        page.get_by_text(re.compile(r"\d{3},\d{3}")).first.wait_for()
+        settle(page)
 
 
 def pasting(browser: Browser, server: Server, address: str, visitors: int) -> Case:
@@ -103,7 +105,7 @@ def pasting(browser: Browser, server: Server, address: str, visitors: int) -> Ca
             # One paragraph, which no tokenizer that cuts at whitespace can take in parts.
             paste(page, prose("zh-Hans", _LONG + number).replace("\n", "。"))
         time.sleep(1)
-        return lambda: [_await_count(page) for page in pages]
+        return lambda: _await_counts(pages)
 
     return two_line_upload(browser, server), start
 
@@ -125,11 +127,11 @@ CASES: dict[str, tuple[str, Callable[[Browser, Server], Case]]] = {
     "packed": ("A small upload, beside a gzip of 100,000 rows", packed),
     "chat": (
         "A small upload, beside a chat of 990,000 characters",
-        lambda *both: pasting(*both, "/chat?text=tea", 1),
+        partial(pasting, address="/chat?text=tea", visitors=1),
     ),
     "compare": (
         "A small upload, beside three such texts on Compare",
-        lambda *both: pasting(*both, "/compare", 3),
+        partial(pasting, address="/compare", visitors=3),
     ),
 }
 

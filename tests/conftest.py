@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.fake_hub import FakeHub
+from tokenprism.tokenizers.sources import visitor_cache
 
 # Workers, servers and commands share the cores, so a thread that waits for another only spins.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -70,6 +71,7 @@ def main_module():
     main = sys.modules["__main__"]
     yield
     sys.modules["__main__"] = main
+    visitor_cache.most_mb = None  # a page has made every download a visitor's
 
 
 def reference_file(name):

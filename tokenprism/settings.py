@@ -6,6 +6,8 @@ from pathlib import Path
 CATALOG_ONLY = "TOKENPRISM_CATALOG_ONLY"
 TOKENIZERS_DIR = "TOKENPRISM_TOKENIZERS_DIR"
 TRUST_REMOTE_CODE = "TOKENPRISM_TRUST_REMOTE_CODE"
+HUB_LOGIN = "TOKENPRISM_HUB_LOGIN"
+OFFER = "TOKENPRISM_OFFER"
 COURSE = "TOKENPRISM_COURSE"
 DOWNLOAD_LIMIT = "TOKENPRISM_DOWNLOAD_LIMIT"
 TRAINING_MEMORY = "TOKENPRISM_TRAINING_MEMORY"
@@ -18,7 +20,12 @@ OWN = "own:"
 
 def catalog_only() -> bool:
     """Whether visitors are held to the catalogue."""
-    return os.environ.get(CATALOG_ONLY, "").lower() not in ("", "0", "false", "f", "no", "n", "off")
+    return _is_on(CATALOG_ONLY)
+
+
+def hub_login() -> bool:
+    """Whether visitors get the operator's login to the Hub, and all that the operator's cache holds."""
+    return _is_on(HUB_LOGIN)
 
 
 def course() -> Path | None:
@@ -44,4 +51,17 @@ def local_tokenizers() -> dict[str, Path]:
 
 def trusted() -> list[str]:
     """The repositories whose own code may run."""
-    return os.environ.get(TRUST_REMOTE_CODE, "").replace(",", " ").split()
+    return _listed(TRUST_REMOTE_CODE)
+
+
+def offered() -> list[str]:
+    """The repositories that visitors get as the operator would, though the catalogue lacks them."""
+    return [*_listed(OFFER), *trusted()]
+
+
+def _is_on(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() not in ("", "0", "false", "f", "no", "n", "off")
+
+
+def _listed(variable: str) -> list[str]:
+    return os.environ.get(variable, "").replace(",", " ").split()

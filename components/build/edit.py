@@ -57,9 +57,11 @@ def extend_tab(page: Build, tokenizer: Tokenizer) -> None:
         with st.spinner(_("Reading the vocabulary…")):
             after = result.extended
         show_notes(result.notes)
+        if result.sample != result.page.sample:
+            st.caption(_("Your text has none of the new tokens, so the first of them are shown after it."))
         for title, each in ((_("Before: {size:,} entries"), fast), (_("After: {size:,} entries"), after)):
             say(title, size=each.vocab_size)
-            show_split(each.encode(text))
+            show_split(each.encode(result.sample))
         st.caption(_("The same text as a pair"))
         show_grid(batch(after, [text[:200]], [text[:200]]), ["token_type_ids"])
         st.caption(

@@ -7,6 +7,7 @@ import streamlit as st
 from components.build.own_list import open_in_explore
 from components.editor import editor
 from components.shell import state
+from components.shell.results import remember
 from components.tokenizers import picker, user_tokenizers
 from components.tokenizers.downloads import download_buttons
 from components.widgets.display import say, show_notes, show_split
@@ -17,6 +18,7 @@ from tokenprism.features.vocabulary.record import Vocabulary
 from tokenprism.i18n import _, joined
 from tokenprism.records.fields import Field
 from tokenprism.serving.sharing import checksum
+from tokenprism.tokenizers.auto_tokenizer import loader_notes
 from tokenprism.tokenizers.labels import label
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
@@ -80,5 +82,6 @@ def is_made_from(field: Field[str], inputs: object) -> bool:
 
 
 def show_trial(tokenizer: Tokenizer) -> None:
-    show_split(tokenizer.encode(editor.text_box(Build.text, _("Try it"))))
+    show_split(tokenizer.encode(text := editor.text_box(Build.text, _("Try it"))))
+    show_notes(remember("trial", (tokenizer, text), lambda: loader_notes(tokenizer, [text])))
     picture_buttons("trial", ".tp-views .tp-view", ".tp-views .tp-legend", width="stretch")

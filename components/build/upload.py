@@ -30,7 +30,7 @@ def upload_tab(page: Build) -> None:
         patterns = {_DETECT: _("Detect")} | {name: name for name in PATTERNS}
         about = _(
             "A rank file does not say how text is cut into chunks. Its length gives away the well-known "
-            "ones; for others, cl100k's is a guess."
+            "ones; for others, choose the one that it was trained with."
         )
         pattern = select(_("Split pattern of a rank file"), patterns, Build.pattern, help=about)
         cases = {_DETECT: _("Detect"), "lower": _("Remove"), "keep": _("Keep")}

@@ -25,6 +25,7 @@ from tokenprism.text.amounts import percent
 from tokenprism.tokenizers.counting import Lengths, histogram
 from tokenprism.tokenizers.labels import label
 from tokenprism.tokenizers.tokenizer import Tokenizer
+from tokenprism.view.render import figure
 
 
 def count_file(tokenizers: Mapping[str, Tokenizer], failures: Failures) -> None:
@@ -42,10 +43,11 @@ def count_file(tokenizers: Mapping[str, Tokenizer], failures: Failures) -> None:
         with counting() as progress:
             lengths = result.lengths(progress)
         show_notes(result.notes)
-        _show(lengths, result.rows, failures)
+        _show(result, lengths, failures)
 
 
-def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Failures) -> None:
+def _show(result: CompareResult, lengths: dict[str, Lengths], failures: Failures) -> None:
+    rows, limits = result.rows, result.limits
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(
             _("Texts counted: {count:,}").format(count=len(rows)),
@@ -56,24 +58,25 @@ def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Fa
             _("Length limit (`max_length`)"),
             Compare.max_length,
             step=32,
+            placeholder=_("Each model's own"),
             width=220,
             help=_("A model's limit includes special tokens, so they count here. The totals omit them."),
         )
         make = partial(
-            counts_csv, rows, lengths, limit, {name: str(error) for name, error in failures.items()}
+            counts_csv, rows, lengths, limits, {name: str(error) for name, error in failures.items()}
         )
         st.download_button(
             _("Download the counts"), make, "counts.csv", icon=":material/download:", on_click="ignore"
         )
     totals = {name: each.total for name, each in lengths.items()}
-    columns = [_("Mean"), _("Median"), _("Longest"), _("Rows cut"), _("Share cut")]
-    cells = [
-        [
-            *(f"{each.mean:,.1f}", f"{each.median:,g}", f"{each.longest:,}"),
-            *(f"{each.cut_by(limit):,}", percent(each.cut_by(limit) / len(rows))),
-        ]
-        for each in lengths.values()
-    ]
+    columns = [_("Mean"), _("Median"), _("Longest"), "max_length", _("Rows cut"), _("Share cut")]
+    cells = []
+    for name, each in lengths.items():
+        cut = each.cut_by(own) if (own := limits[name]) else None
+        share = figure(cut, lambda count: percent(count / len(rows)))
+        cells.append(
+            [f"{each.mean:,.1f}", f"{each.median:,g}", f"{each.longest:,}", figure(own), figure(cut), share]
+        )
     st.html(totals_table(totals, columns, cells, picker.failure_rows(failures)))
     if lengths:
         left, right = st.columns([2, 3], gap="medium")
@@ -84,7 +87,7 @@ def _show(lengths: dict[str, Lengths], rows: list[tuple[int, str]], failures: Fa
             _histogram(lengths, limit)
 
 
-def _histogram(lengths: dict[str, Lengths], limit: int) -> None:
+def _histogram(lengths: dict[str, Lengths], limit: int | None) -> None:
     edges, heights = histogram(list(lengths.values()))
     st.caption(_("Rows by length, special tokens included. The last bin also holds all longer rows."))
     series = [
@@ -98,6 +101,6 @@ def _histogram(lengths: dict[str, Lengths], limit: int) -> None:
         {"title": _("Rows")},
         key="histogram",
         alt=_("Histogram of lengths"),
-        rule=(limit, f"max_length = {limit:,}") if limit <= edges[-1] else None,
+        rule=(limit, f"max_length = {limit:,}") if limit and limit <= edges[-1] else None,
         steps=True,
     )

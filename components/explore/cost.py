@@ -17,7 +17,7 @@ def cost(result: ExploreResult) -> None:
             _("Context window, in tokens"),
             Explore.context,
             result.usual_context,
-            help=_("It starts at the limit in the tokenizer's files, or at 128,000 where they give none."),
+            help=_("It starts at the limit in the model's files, or at 128,000 where they give none."),
         )
         if window:
             st.progress(min(count / window, 1.0), fit_sentence(count, window))

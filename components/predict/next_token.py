@@ -43,15 +43,15 @@ def _side_controls(page: Predict, number: int, side: Side) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"predict-controls-{number}"):
         about = _("Puts in front the token that stood before each document when the model was trained.")
         toggle(_("Start token"), _START_TOKENS[number], help=about)
-        if side.appended:
-            st.button(
-                _("Remove the last token"),
-                icon=":material/backspace:",
-                type="tertiary",
-                key=f"remove-{number}",
-                on_click=state.change,
-                args=[page.appending(number, side.appended[:-1])],
-            )
+        st.button(  # always there, so that the bars stay under the pointer
+            _("Remove the last token"),
+            icon=":material/backspace:",
+            type="tertiary",
+            key=f"remove-{number}",
+            disabled=not side.appended,
+            on_click=state.change,
+            args=[page.appending(number, side.appended[:-1])],
+        )
 
 
 def _append(pick: str) -> None:

@@ -19,10 +19,12 @@ from components.shell import (
 )
 from components.shell.state import bind
 from components.shell.streamlit_dom import downloads, words
+from tokenprism import settings
 from tokenprism.features.pages import PAGES, RECORDS
 from tokenprism.i18n import LANGUAGES, _, language
 from tokenprism.records.record import Record
 from tokenprism.serving.choices import R
+from tokenprism.tokenizers.sources import visitor_cache
 from tokenprism.view.render import stylesheet
 
 _PAGES_FOLDER = assets.FOLDER.parent / "pages"
@@ -43,6 +45,7 @@ class _Styles:
 
 
 def run() -> None:
+    visitor_cache.most_mb = settings.download_mb()
     language.set(links.readers_language())
     state.choices().language = language.get()
     groups: dict[str, list[st.Page]] = {}

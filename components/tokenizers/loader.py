@@ -1,7 +1,7 @@
 """Load tokenizers and models in the background, once for all visitors, and show how it goes."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -23,7 +23,7 @@ from tokenprism.serving import access
 from tokenprism.serving.built_in import is_known
 from tokenprism.serving.visitor import Visitor
 from tokenprism.tokenizers import catalog
-from tokenprism.tokenizers.loading import is_on_disk, load_named
+from tokenprism.tokenizers.loading import is_on_disk, is_outdated, load_named
 from tokenprism.tokenizers.names import is_encoding
 from tokenprism.tokenizers.tokenizer import Progress, Tokenizer
 
@@ -77,6 +77,7 @@ def allow(*names: str, field: Several[str] = Visitor.agreed) -> None:
     state.choices().note({field: tuple(dict.fromkeys([*state.value(field), *names]))})
     for name in names:
         _failures(field).pop(name, None)
+        st.session_state.setdefault("asked-about", set()).discard(name)
 
 
 def _failures(field: Several[str] = Visitor.agreed) -> Failures:
@@ -153,6 +154,7 @@ def load_all(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, Toke
             or _failures().get(name)
         )
     }
+    _forget_if_pushed(name for name in names if name not in failures and name not in own)
     jobs = {name: None if name in own else _job(name) for name in names if name not in failures}
     bar = st.empty()
     for name, job in jobs.items():
@@ -164,6 +166,16 @@ def load_all(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, Toke
                 raise
             failures[name] = _failures()[name] = error
     return loaded, failures
+
+
+def _forget_if_pushed(names: Iterable[str]) -> None:
+    """The Hub is asked once for each visit, and again when the visitor picks the name anew."""
+    asked: set[str] = st.session_state.setdefault("asked-about", set())
+    for name in set(names) - asked - catalog.CATALOG.keys():
+        asked.add(name)
+        loaded = _job(name).result
+        if loaded.done() and not loaded.exception() and is_outdated(name, loaded.result()):
+            _job.clear(name)
 
 
 def load_model(name: str) -> Classifier | None:

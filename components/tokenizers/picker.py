@@ -35,7 +35,7 @@ def labels(*extra: str, sizes: bool = True, only_vocabularies: bool = False) -> 
         size = f" · {entry.vocab_size:,}" if sizes and entry.vocab_size else ""
         if not (only_vocabularies and entry.source == "splitter"):
             lines[name] = f"{label(name)} · {_(entry.algorithm)}{size}"
-    others = (*settings.local_tokenizers(), *settings.trusted(), *extra)
+    others = (*settings.local_tokenizers(), *settings.offered(), *extra)
     return lines | {name: name for name in others if name not in lines}
 
 

@@ -21,6 +21,7 @@ from tokenprism.features.vocabulary.view import entries_table
 from tokenprism.features.vocabulary.view.surveys import (
     coverage_table,
     entries_by_script,
+    model_facts,
     overlap_view,
     special_table,
 )
@@ -67,7 +68,7 @@ def overlap_tab(result: VocabularyResult) -> None:
 
 def special_tab(result: VocabularyResult) -> None:
     read_conventions(tokenizer := result.tokenizer)
-    st.html(special_table(tokenizer))
+    st.html(model_facts(tokenizer) + special_table(tokenizer))
     if parts.special_tokens(tokenizer):
         picture_buttons("special", "[data-testid=special]", width="stretch")
 

@@ -107,13 +107,14 @@ def preview(table: Table, chosen: Sequence[str], *, rows: int = _PREVIEW_ROWS) -
         facts.append(_("encoding {encoding}").format(encoding=literal(table.encoding)))
     if table.header_row and "header_row" not in noted:
         facts.append(_("header in row {row}").format(row=table.header_row))
+    first = list(islice(table.rows(), rows + 1))
+    if len(first) > rows:
+        facts.append(_("its first {count} rows").format(count=rows))
     st.caption(" · ".join(facts))
     for note in notes:
         st.caption(note.message(literal) if note.option else f"⚠ {note.message(literal)}")
     columns = [] if table.format is Format.TEXT else table.columns
-    st.html(
-        render("widgets/preview.html", columns=columns, rows=list(islice(table.rows(), rows)), chosen=chosen)
-    )
+    st.html(render("widgets/preview.html", columns=columns, rows=first[:rows], chosen=chosen))
 
 
 def pick_encoding(file: File) -> None:

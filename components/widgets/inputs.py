@@ -70,7 +70,7 @@ def number(label: str, field: Number[Any], usual: Any = None, **options: Any) ->
 
 def amount(label: str, field: Amount, usual: str = "", **options: Any) -> Any:
     """The number that is typed; None if there is none, or once its fault is on screen."""
-    typed = text_line(label, replace(input_for(field), value=value(field) or usual), max_chars=40, **options)
+    typed = text_line(label, replace(input_for(field), value=value(field) or usual), **options)
     with explained():
         return field.number(typed)
     return None

@@ -75,7 +75,7 @@ def test_shorter_file_starts_from_its_own_first_row(visit):
 
 def test_unknown_text_is_warned_of_with_a_tokenizer_that_reads_it(visit):
     page = visit("batch", text="tea\n爱喝茶")
-    expect(page.get_by_test_id("notices")).to_contain_text("does not know 100% of row 1")
+    expect(page.get_by_test_id("notices")).to_contain_text("does not know 100% of the characters in row 1")
     page.get_by_role("button", name="Use BERT Chinese").click()
     expect(page.locator(".tp-grid-row").last.locator(".tp-role-0")).to_contain_text(list("爱喝茶"))
     expect(page.get_by_test_id("notices")).to_have_count(0)

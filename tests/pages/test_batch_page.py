@@ -33,7 +33,7 @@ def test_examples_have_the_sizes_that_their_points_quote(language):
 
 def test_every_row_with_unknown_text_is_named():
     warning = str(*batch(load("bert-base-uncased"), ["爱喝茶", "tea", "tea 茶"], padding=True).notes)
-    assert "100% of row 0, 20.0% of row 2" in warning
+    assert "100% of the characters in row 0, 20.0% of the characters in row 2" in warning
 
 
 def test_unknown_text_that_is_cut_off_is_not_the_rows():

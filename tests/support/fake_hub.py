@@ -19,6 +19,7 @@ class FakeHub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.gated, self.requests = {}, set(), []
         """A repository's other revisions are under `repo@revision`."""
+        self.private, self.pushes, self.logins = set(), 0, set()
         self.status = None
         self.cut_after = None
         """A download is cut after this many bytes."""
@@ -36,6 +37,10 @@ class FakeHub(ThreadingHTTPServer):
             "HF_TOKEN": "",
             "NO_PROXY": "127.0.0.1",
         }
+
+    def push(self, repo, files):
+        self.repos[repo] = self.repos[repo] | files
+        self.pushes += 1
 
     def serve_this_process(self, monkeypatch):
         """What `env` does for a new process."""
@@ -71,8 +76,18 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self):
         hub = self.server
         hub.requests.append((self.command, self.path))
+        hub.logins.add(self.headers["Authorization"])
         if listed := re.match("/api/models/(.+)/tree/", self.path):
-            entries = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in hub.repos[listed[1]]]
+            inner, files = (
+                unquote(self.path).partition("?")[0].split("/tree/")[1].partition("/")[2],
+                hub.repos[listed[1]],
+            )
+            names = (
+                (name for name in files if name.rpartition("/")[0] == inner)
+                if isinstance(files, dict)
+                else ()
+            )
+            entries = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in names]
             self.send_response(200)
             self.end_headers()
             return json.dumps(entries).encode()
@@ -82,7 +97,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = (files or {}).get(filename)
         if hub.status:
             status, code = hub.status, None
-        elif repo not in hub.repos:
+        elif repo not in hub.repos or (
+            repo in hub.private and self.headers["Authorization"] != f"Bearer {TOKEN}"
+        ):
             status, code = 401, "RepoNotFound"
         elif repo in hub.gated and self.headers["Authorization"] != f"Bearer {TOKEN}":
             status, code = 401, "GatedRepo"
@@ -100,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("X-Xet-Refresh-Route", f"{hub.url}/xet-token")
         if code:
             self.send_header("X-Error-Code", code)
-        self.send_header("X-Repo-Commit", hashlib.sha1(revision.encode()).hexdigest())
+        self.send_header("X-Repo-Commit", hashlib.sha1(f"{revision}{hub.pushes or ''}".encode()).hexdigest())
         self.send_header("ETag", f'"{etag}"')
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()

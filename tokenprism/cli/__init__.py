@@ -53,6 +53,16 @@ def app(
         list[str] | None,
         typer.Option(metavar="REPO", help="Let this repository's own code run. Repeat it for each."),
     ] = None,
+    offer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REPO", help="Offer this repository, with your login. Repeat it for each."),
+    ] = None,
+    hub_login: Annotated[
+        bool,
+        typer.Option(
+            "--hub-login", envvar=settings.HUB_LOGIN, help="Lend every visitor your Hub login and cache."
+        ),
+    ] = False,
     course_file: Annotated[
         Path | None,
         typer.Option(
@@ -78,6 +88,8 @@ def app(
     allowed = {
         settings.COURSE: str(course_file or ""),
         settings.CATALOG_ONLY: str(int(catalog_only)),
+        settings.HUB_LOGIN: str(int(hub_login)),
+        settings.OFFER: ",".join([*settings.offered(), *(offer or ())]),
         settings.DOWNLOAD_LIMIT: str(download_limit),
         settings.TRAINING_MEMORY: str(training_memory),
         settings.TOKENIZERS_DIR: str(tokenizers_dir or ""),

@@ -10,7 +10,16 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from tokenprism.cli.common import AsJson, File, FileEncoding, TokenizerName, emit, load_named, mention
+from tokenprism.cli.common import (
+    AsJson,
+    File,
+    FileEncoding,
+    Pattern,
+    TokenizerName,
+    emit,
+    load_named,
+    mention,
+)
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
 from tokenprism.features.build import converting, editing, saving, training
 from tokenprism.features.build.training import Algorithm
@@ -86,10 +95,7 @@ def convert(
     pair_template: Annotated[
         str | None, typer.Option(help="What goes around a pair, as in '$A </s> $B </s>'.")
     ] = None,
-    pattern: Annotated[
-        str | None,
-        typer.Option(help="A rank file's split pattern: gpt2, cl100k, o200k, llama3, qwen or qwen3.5."),
-    ] = None,
+    pattern: Pattern = None,
     file: Annotated[
         list[Path] | None,
         typer.Option(

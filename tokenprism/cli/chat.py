@@ -12,6 +12,7 @@ from tokenprism.cli.common import (
     AsJson,
     File,
     FileEncoding,
+    Pattern,
     TokenizerName,
     emit,
     load_named,
@@ -44,6 +45,7 @@ def chat(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A template variable, as JSON or text. Repeatable."),
     ] = None,
+    pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what a model gets for a request, or for a list of messages, and where the tokens go."""
@@ -61,7 +63,7 @@ def chat(
         else generation_prompt,
         chat_template=read_input(None, [template], "utf-8-sig") if template else request.chat_template,
     )
-    loaded = load_named(tokenizer)
+    loaded = load_named(tokenizer, pattern)
     result = measure(loaded, request)
     for note in result.notes:
         mention(str(note))

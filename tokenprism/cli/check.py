@@ -14,6 +14,7 @@ from rich.console import Console
 from tokenprism.cli.common import (
     AsJson,
     FileEncoding,
+    Pattern,
     TokenizerName,
     advising_encoding,
     emit,
@@ -63,6 +64,7 @@ def check(
     file_format: FileFormat = None,
     header_row: HeaderRow = None,
     sheet: Sheet = None,
+    pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a training set before a run. Exit with 3 if a finding is an error."""
@@ -80,7 +82,7 @@ def check(
             advice = " Name one with --column, or two for a prompt and its answer."
             raise TokenprismError(error.template + advice, **error.values) from error
         mention_notes(guesses := guesses_of(sources))
-        loaded = load_named(tokenizer)
+        loaded = load_named(tokenizer, pattern)
         gc.set_threshold(100_000)  # a batch is thousands of short-lived objects, and hardly a cycle
         found = tally(loaded, _with_progress(measure(loaded, sources, chat_template)), max_length)
         if report:

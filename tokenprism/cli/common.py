@@ -13,11 +13,13 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from tokenprism.errors import TokenprismError
 from tokenprism.files.guesses import encoding_notes
+from tokenprism.files.shards import expanded
 from tokenprism.files.text import UnsureEncodingError, exact_text
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.text.escaping import printable
 from tokenprism.tokenizers import names
+from tokenprism.tokenizers.backends.split_patterns import PATTERNS
 from tokenprism.tokenizers.loading import load
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
@@ -35,6 +37,9 @@ File = Annotated[
 ]
 FileEncoding = Annotated[
     str | None, typer.Option("--encoding", help="The file's encoding. Default: detect it.")
+]
+Pattern = Annotated[
+    str | None, typer.Option(help=f"The split pattern of a tiktoken rank file: {', '.join(PATTERNS)}.")
 ]
 DEFAULT_TOKENIZER = ["gpt2"]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -77,7 +82,7 @@ def load_named(names: Sequence[str], pattern: str | None = None) -> Tokenizer:
 @contextmanager
 def opened(files: Sequence[Path] | None) -> Iterator[tuple[BinaryIO, str]]:
     """The file or else standard input, and what to call it."""
-    file = once(files, "--file")
+    file = once(expanded(files or ()), "--file")
     if file is None and (sys.stdin is None or sys.stdin.isatty()):
         raise typer.BadParameter("Give --file, or something on standard input.")
     name = str(file or "standard input")

@@ -10,7 +10,16 @@ from rich.console import Console
 from rich.table import Column as Heading
 from rich.table import Table
 
-from tokenprism.cli.common import AsJson, File, FileEncoding, emit, load_with_progress, mention, read_input
+from tokenprism.cli.common import (
+    AsJson,
+    File,
+    FileEncoding,
+    Pattern,
+    emit,
+    load_with_progress,
+    mention,
+    read_input,
+)
 from tokenprism.cli.paint import paint
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
 from tokenprism.errors import TokenprismError
@@ -37,6 +46,7 @@ _CELLS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "vocab_size": ("vocabulary", "{:,}".format),
     "agreement": ("cuts shared", percent),
     "longest": ("longest", "{:,}".format),
+    "max_length": ("limit", "{:,}".format),
     "cut_share": ("cut", percent),
 }
 
@@ -54,8 +64,10 @@ def compare(
     header_row: HeaderRow = None,
     sheet: Sheet = None,
     max_length: Annotated[
-        int | None, typer.Option(min=1, help="Give the share of rows that it cuts.")
+        int | None,
+        typer.Option(min=1, help="Give the share of rows that it cuts. Default: each model's own."),
     ] = None,
+    pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare tokenizers on one text, or on the rows of a table.
@@ -72,11 +84,11 @@ def compare(
         if text is not None:
             raise typer.BadParameter("Options for rows need --file or standard input, not an argument.")
         with texts_of(file, reading, measuring=True) as texts:
-            loaded, results = _load(names)
+            loaded, results = _load(names, pattern)
             totals = _on_rows(loaded, texts, max_length, results)
     else:
         check_text(source := read_input(text, file, encoding))
-        loaded, results = _load(names)
+        loaded, results = _load(names, pattern)
         totals = _on_text(loaded, source, results, show=not as_json)
     for name, total in totals.items():
         results[name] |= {"loses_text": total.loses_text, "fewest": name in fewest(totals)}
@@ -88,12 +100,12 @@ def compare(
         raise typer.Exit(1)
 
 
-def _load(names: list[str]) -> tuple[dict[str, Tokenizer], dict[str, Result]]:
+def _load(names: list[str], pattern: str | None) -> tuple[dict[str, Tokenizer], dict[str, Result]]:
     """Those that load, and a result for each, which holds the reason where one does not."""
     loaded, results = {}, {name: {"tokenizer": name} for name in names}
     for name in names:
         try:
-            loaded[name] = load_with_progress(name)
+            loaded[name] = load_with_progress(name, pattern)
         except TokenprismError as error:
             results[name]["error"] = str(error)
             mention(f"Error: {error}")
@@ -129,8 +141,8 @@ def _on_rows(
         lengths = measure(tokenizer, texts())
         totals[name] = lengths.total
         results[name] |= {**lengths.total.as_dict(), "longest": lengths.longest}
-        if max_length:
-            results[name]["cut_share"] = lengths.cut_by(max_length) / lengths.total.rows
+        limit = results[name]["max_length"] = max_length or tokenizer.max_length
+        results[name]["cut_share"] = lengths.cut_by(limit) / lengths.total.rows if limit else None
     return totals
 
 

@@ -11,6 +11,7 @@ from tokenprism.cli.common import (
     AsJson,
     File,
     FileEncoding,
+    Pattern,
     TokenizerName,
     emit,
     load_named,
@@ -30,12 +31,13 @@ def count(
     header_row: HeaderRow = None,
     sheet: Sheet = None,
     special_tokens: Annotated[bool, typer.Option(help="Count those that the tokenizer adds.")] = False,
+    pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Count the tokens in a file of any size, with a text on each line or row. Blank ones are skipped."""
     reading = reading_of(file_format, encoding, column, header_row, sheet)
     with texts_of([path, *(file or ())] if path else file, reading, measuring=True) as texts:
-        loaded = load_named(tokenizer)
+        loaded = load_named(tokenizer, pattern)
         total = add_up(loaded, texts(), special_tokens=special_tokens)
     if as_json:
         emit(json.dumps({"tokenizer": loaded.name, **total.as_dict()}, ensure_ascii=False))

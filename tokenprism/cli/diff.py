@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tokenprism.cli.common import AsJson, emit, load_with_progress
+from tokenprism.cli.common import AsJson, Pattern, emit, load_with_progress
 from tokenprism.features.vocabulary.differences import comparing
 from tokenprism.features.vocabulary.differences.verdict import OTHER_LIBRARIES, VERDICTS, Diff, Entry, Verdict
 from tokenprism.text.escaping import escaped
@@ -26,12 +26,13 @@ def diff(
         list[str] | None, typer.Option("--text", help="A text of your own to try. Repeatable.")
     ] = None,
     limit: Annotated[int, typer.Option(min=0, help="List this many of each kind of difference.")] = 10,
+    pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what changed from one tokenizer to another. Exit with 3 if anything did."""
     if len(tokenizers) != 2:
         raise typer.BadParameter("Give two tokenizers: -t OLD -t NEW.")
-    old, new = map(load_with_progress, tokenizers)
+    old, new = (load_with_progress(name, pattern) for name in tokenizers)
     found = comparing.diff(old, new, texts or ())
     if as_json:
         emit(json.dumps(_as_dict(found, limit), ensure_ascii=False))

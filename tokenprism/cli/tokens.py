@@ -12,6 +12,7 @@ from tokenprism.cli.common import (
     AsJson,
     File,
     FileEncoding,
+    Pattern,
     TokenizerName,
     emit,
     load_named,
@@ -38,11 +39,12 @@ def encode(
     split_special_tokens: Annotated[
         bool, typer.Option("--split-special-tokens", help="Read typed special tokens as plain text.")
     ] = False,
+    pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a text's tokens and their IDs."""
     source = read_input(text, file, encoding)
-    encoded = load_named(tokenizer).encode(
+    encoded = load_named(tokenizer, pattern).encode(
         source, special_tokens=special_tokens, split_special_tokens=split_special_tokens
     )
     if as_json:
@@ -62,11 +64,12 @@ def decode(
     skip_special_tokens: Annotated[
         bool, typer.Option("--skip-special-tokens", help="Leave out those such as [CLS] and [PAD].")
     ] = False,
+    pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Turn IDs or pieces back into text; a batch gives a line for each row."""
     pasted = read_input(" ".join(ids) if ids else None, file, encoding)
-    loaded = load_named(tokenizer)
+    loaded = load_named(tokenizer, pattern)
     rows = decode_pasted(loaded, pasted, skip_special_tokens=skip_special_tokens)
     _say_what_was_taken(rows)
     text = "\n".join(row.text for row in rows)

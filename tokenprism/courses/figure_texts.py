@@ -47,6 +47,7 @@ def texts_of(record: Record) -> dict[str, Box]:
         "sample": _("Text"),
         "twin": _("Second text"),
         "rows": _("Rows"),
+        "words": _("Words and labels"),
     }
     return {
         field.name: Box(labels[field.name], getattr(record, field.name))

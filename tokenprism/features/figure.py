@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tokenprism.i18n import _
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import N_, _
 from tokenprism.view.base.prose import remark
 
 MOST_STEPS = 40
@@ -83,3 +84,12 @@ def steps_left_out(shown: range, last: int) -> str:
 def tokens_left_out(shown: int, total: int) -> str:
     message = _("The first {shown:,} of {total:,} tokens are drawn.")
     return remark(message, shown=shown, total=total) if shown < total else ""
+
+
+def no_figure(*tabs: str) -> TokenprismError:
+    """For a tab that is none of these."""
+    template = N_(
+        "This tab cannot be a figure. Link to it instead, by leaving out the exclamation mark; or use one of "
+        "the tabs {tabs}."
+    )
+    return TokenprismError(template, tabs=", ".join(tabs))

@@ -1,8 +1,9 @@
 """The data files in a folder of shards."""
 
+import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tokenprism.errors import NotFoundError, TokenprismError
@@ -17,10 +18,19 @@ _NOT_DATA = re.compile(
 _UNOPENED = N_("Could not open {name} ({reason}). Check the path.")
 
 
+def expanded(paths: Iterable[Path]) -> list[Path]:
+    """With patterns such as `shard-*.jsonl` spelt out, since Windows' shells leave that to the program."""
+    found = []
+    for path in paths:
+        matches = [] if os.path.lexists(path) else glob.glob(str(path), recursive=True)  # noqa: PTH207
+        found += sorted(map(Path, matches), key=_natural) or [path]
+    return found
+
+
 def files_in(paths: Sequence[Path]) -> list[Path]:
     """Files as given, and for each folder its data files at any depth, with `part-2` before `part-10`."""
     files = []
-    for path in paths:
+    for path in expanded(paths):
         try:
             path.stat()
             found = sorted(_data_files(path), key=_natural) if path.is_dir() else [path]

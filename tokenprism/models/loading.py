@@ -64,7 +64,7 @@ class Loader(Generic[M]):
         return self._open(hub.fetch_weights(repo, progress), repo, load_named(repo, progress))
 
     def _check_settings(self, folder: Path, name: str) -> None:
-        from tokenprism.tokenizers.sources.folder import MODEL_SETTINGS, read_settings
+        from tokenprism.tokenizers.sources.settings_files import MODEL_SETTINGS, read_settings
 
         config = read_settings(folder, MODEL_SETTINGS)
         kinds = config.get("architectures") or self.architectures

@@ -19,7 +19,7 @@ def tokenizer_refusal(name: str, *, own: Container[str], agreed: Container[str])
     if name in own or name in settings.local_tokenizers():
         return None
     meant = names.canonical(name)
-    if meant in catalog.CATALOG or names.is_encoding(meant) or names.trusts(meant):
+    if meant in catalog.CATALOG or names.is_encoding(meant) or names.is_offered(meant):
         return None
     if refusal := names.refusal(meant):
         return refusal
@@ -34,7 +34,7 @@ def tokenizer_refusal(name: str, *, own: Container[str], agreed: Container[str])
 
 
 def model_refusal(name: str, *, agreed: Container[str]) -> TokenprismError | None:
-    if names.repository(name) in catalog.MODELS:
+    if names.repository(name) in catalog.MODELS or names.is_offered(name):
         return None
     template = N_("{name} is not in the catalogue. Its weights may be hundreds of megabytes.")
     return _outside_catalog(name, agreed, template)

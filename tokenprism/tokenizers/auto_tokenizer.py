@@ -4,7 +4,7 @@ For many models it rebuilds the pipeline in code, and reads only the vocabulary 
 """
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -39,7 +39,7 @@ class Disagreement(NamedTuple):
 def auto_disagreement(
     tokenizer: Tokenizer, texts: Sequence[str], *, special_tokens: bool = False
 ) -> Disagreement | None:
-    """None where the two agree, and where there is no `AutoTokenizer` to ask, as for an upload."""
+    """None where the two agree, and where there is no `AutoTokenizer` to ask, as for a bare file."""
     if (auto := _auto_pipeline(tokenizer)) is None:
         return None
     differing, place = [], None
@@ -107,12 +107,11 @@ def auto_tokenizer(tokenizer: Tokenizer, **options: bool) -> Any:
     with TRANSFORMERS_LOCK:
         built = _built.setdefault(tokenizer, {})
         if switches not in built:
-            built[switches] = _build(tokenizer.files(), dict.fromkeys(switches, True))
+            built[switches] = _build(tokenizer.auto_files(), dict.fromkeys(switches, True))
         return built[switches]
 
 
-def _build(files: dict[str, bytes], options: dict[str, bool]) -> Any:
-    # Only a repository or a local folder keeps its settings files, so nothing of an upload is read here.
+def _build(files: Mapping[str, bytes], options: dict[str, bool]) -> Any:
     if not files.keys() & {"tokenizer_config.json", "config.json"}:
         return None
     if not files.keys() & {"tokenizer.json", "vocab.txt", "vocab.json"}:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
 from tokenprism.text.segments import Ints
 from tokenprism.tokenizers.backends.splitters import SPLITTERS
+from tokenprism.tokenizers.labels import label
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 MOST_UNKNOWN = 0.10
@@ -135,3 +138,10 @@ def shortest(totals: Mapping[str, Total]) -> set[str]:
     """The names with the fewest tokens, among those that keep the text."""
     fair = {name: total.tokens for name, total in totals.items() if total.tokens and not total.loses_text}
     return {name for name, tokens in fair.items() if tokens == min(fair.values())}
+
+
+def too_long(tokenizer: Tokenizer, count: int) -> Note:
+    """For an input of `count` tokens that is over `tokenizer.max_length`."""
+    template = N_("{name} reads at most {limit:,} tokens, by its {file}, and this input has {count:,}.")
+    values = {"limit": tokenizer.max_length, "file": tokenizer.facts.max_length_from, "count": count}
+    return Note(template, {"name": label(tokenizer.name), **values}, "too_long", warning=True)

@@ -94,18 +94,31 @@ def is_on_disk(name: str) -> bool:
         return False
 
 
+def is_outdated(name: str, tokenizer: Tokenizer) -> bool:
+    """Whether the repository was pushed to since `load_named` gave this tokenizer."""
+    if tokenizer.commit is None:
+        return False
+    from tokenprism.tokenizers.sources import hub
+
+    return hub.latest_commit(names.repository(name)) not in (None, tokenizer.commit)
+
+
 def _load_from_hub(name: str, progress: Progress | None, pattern: str | None, trusted: bool) -> Tokenizer:
     from tokenprism.tokenizers.sources import folder, hub, paths
 
     repo = names.repository(name)
     place = hub.place_of(repo)
+    hub.refresh(repo, progress)
+    tokenizer: Tokenizer
     if trusted and (path := hub.fetch_with_code(repo, progress)):
-        return folder.open_with_own_code(path, name, place)
-    path = hub.fetch(repo, progress)
-    if folder.is_complete(path) or folder.has_own_code(path):
+        tokenizer = folder.open_with_own_code(path, name, place)
+    elif folder.is_complete(path := hub.fetch(repo, progress)) or folder.has_own_code(path):
         completed = partial(hub.fetch, repo, with_model_settings=True)
-        return folder.open_tokenizer(path, name, place=place, completed=completed)
-    return paths.open_path(path, name, pattern, private=True)
+        tokenizer = folder.open_tokenizer(path, name, place=place, completed=completed)
+    else:
+        tokenizer = paths.open_path(path, name, pattern, private=True)
+    tokenizer.commit = hub.commit_held(repo)
+    return tokenizer
 
 
 def _with_suggestion(error: NotFoundError | GatedError, name: str) -> NotFoundError | GatedError:

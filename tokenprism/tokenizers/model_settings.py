@@ -1,8 +1,20 @@
 """How a tokenizer's model expects its input."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+
+class ModelFacts(NamedTuple):
+    """What a model's files say beyond its tokenizer. Each `_from` names the file."""
+
+    max_length: int | None = None
+    max_length_from: str | None = None
+    tokenizer_limit: int | None = None
+    """`model_max_length`, which transformers pads and truncates to."""
+    stop_ids: tuple[int, ...] = ()
+    stop_ids_from: str | None = None
+    embedding_rows: int | None = None
 
 
 @dataclass(frozen=True)
@@ -17,8 +29,8 @@ class Conventions:
     padding_side: str
     truncation_side: str
     chat_template: str | None
-    tool_template: str | None = None
-    """The template named `tool_use`, which some models keep for chats with tools."""
+    named_templates: Mapping[str, str] = field(default_factory=dict)
+    """Those beside the default one. `tool_use` is for chats with tools."""
 
 
 class ChatSettings(NamedTuple):
@@ -26,7 +38,7 @@ class ChatSettings(NamedTuple):
 
     special_tokens: Mapping[str, str]
     chat_template: str | None
-    tool_template: str | None = None
+    named_templates: Mapping[str, str] = {}
 
 
 class Slot(NamedTuple):

@@ -105,3 +105,8 @@ def _openai_encoding(name: str) -> str | None:
 def trusts(name: str) -> bool:
     """Trust in a repository does not reach its other revisions: anyone can open a pull request."""
     return any(canonical(name) == canonical(other) for other in settings.trusted())
+
+
+def is_offered(name: str) -> bool:
+    """As with trust, another revision of an offered repository is not offered."""
+    return any(canonical(name) == canonical(other) for other in settings.offered())

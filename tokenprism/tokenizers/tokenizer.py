@@ -2,7 +2,7 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import SupportsIndex
 
@@ -12,7 +12,7 @@ from tokenprism.notes import Note
 from tokenprism.text.escaping import token_label
 from tokenprism.text.limits import check_text
 from tokenprism.tokenizers.encoding import Encoding
-from tokenprism.tokenizers.model_settings import ChatSettings, Conventions, Slot
+from tokenprism.tokenizers.model_settings import ChatSettings, Conventions, ModelFacts, Slot
 from tokenprism.tokenizers.replay.pipeline import CannotReplayError, Pipeline
 
 DAMAGED = N_("Could not read {file} as a tokenizer ({reason}). Download or save it again.")
@@ -26,8 +26,10 @@ class Tokenizer(ABC):
     algorithm: str
     vocab_size: int | None
     """One more than the highest ID, or None where each text makes its own vocabulary."""
-    max_length: int | None = None
-    """The most tokens that its model reads, where the tokenizer's files say."""
+    read_facts: Callable[[], ModelFacts] = ModelFacts
+    """Called on first need, since it may have files to fetch."""
+    commit: str | None = None
+    """Of the repository that it came from, where that may be pushed to."""
     unknown_id: int | None = None
     control_ids: frozenset[int] = frozenset()
     has_offsets = True
@@ -37,6 +39,25 @@ class Tokenizer(ABC):
     """Whether it has `conventions` and a `frame`."""
     notes: tuple[Note, ...] = ()
     """What was guessed or swapped in loading it."""
+
+    @cached_property
+    def facts(self) -> ModelFacts:
+        return self.read_facts()
+
+    @property
+    def max_length(self) -> int | None:
+        """The most tokens that its model reads, where the model's files say."""
+        return self.facts.max_length
+
+    @property
+    def stop_ids(self) -> list[int]:
+        """The IDs that end generation: by the model's settings, or else the end token."""
+        if self.facts.stop_ids:
+            return list(self.facts.stop_ids)
+        end = self.roles().get("eos_token")
+        if end and self.has_model_inputs:
+            return [self.piece_id(end)]
+        return [token_id for token_id in self.control_ids if self.piece(token_id) == end]
 
     def encode(
         self, text: str, *, special_tokens: bool = True, split_special_tokens: bool = False
@@ -139,11 +160,15 @@ class Tokenizer(ABC):
         if not self.has_model_inputs:
             return ChatSettings({}, None)
         usual = self.conventions
-        return ChatSettings(usual.special_tokens, usual.chat_template, usual.tool_template)
+        return ChatSettings(usual.special_tokens, usual.chat_template, usual.named_templates)
 
     def files(self) -> dict[str, bytes]:
         """The files that hold it, in its own library's format."""
         return {}
+
+    def auto_files(self) -> Mapping[str, bytes]:
+        """What `AutoTokenizer` would be given."""
+        return self.files()
 
     def settings(self) -> str:
         """Settings that those files do not show to a reader."""

@@ -19,7 +19,7 @@ _PIPE_BYTES = 1 << 16
 
 def write(pipe: IO[bytes], message: object) -> None:
     data = pickle.dumps(message)
-    for part in map(memoryview, (len(data).to_bytes(8), data)):
+    for part in (memoryview(len(data).to_bytes(8)), memoryview(data)):
         while part:
             part = part[pipe.write(part) :]
 

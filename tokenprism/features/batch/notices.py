@@ -8,6 +8,7 @@ from tokenprism.features.batch.unknown_text import unknown_text
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.tokenizers.auto_tokenizer import loader_notes
+from tokenprism.tokenizers.counting import too_long
 
 if TYPE_CHECKING:
     from tokenprism.features.batch.batching import Batch
@@ -29,8 +30,14 @@ def notes_of(made: "Batch") -> Iterator[Note]:
         values = {"shortest": lengths[0], "longest": lengths[-1], "remedy": Note(remedy)}
         yield Note(_RAGGED, values, "ragged", warning=True)
     if tokenizer.max_length and lengths and lengths[-1] > tokenizer.max_length:
-        template = N_("The model reads at most {limit:,} tokens, so this batch is too long for it.")
-        yield Note(template, {"limit": tokenizer.max_length}, "too_long", warning=True)
+        yield too_long(tokenizer, lengths[-1])
+        if (usual := tokenizer.facts.tokenizer_limit) != tokenizer.max_length:
+            template = (
+                N_("transformers truncates at {usual:,} tokens unless it is given max_length={limit}.")
+                if usual
+                else N_("transformers truncates nothing unless it is given max_length={limit}.")
+            )
+            yield Note(template, {"usual": usual, "limit": tokenizer.max_length}, "other_limit")
     if not made.is_split_into_words:
         by_text = dict(zip(made.overflow_to_sample_mapping, made.parts, strict=True)).values()
         yield from loader_notes(
@@ -44,7 +51,8 @@ def _unknown(made: "Batch") -> Iterator[Note]:
     rows = list(lost.shares)
     values = {
         "shares": tuple(
-            Note(N_("{share} of row {row}"), {"share": lost.shares[row], "row": row}) for row in rows
+            Note(N_("{share} of the characters in row {row}"), {"share": lost.shares[row], "row": row})
+            for row in rows
         ),
         "token": lost.piece,
         "texts": tuple(shortened(text, _LONGEST_NAMED) for text in lost.texts),

@@ -46,7 +46,7 @@ def as_fast(tokenizer: Tokenizer, name: str | None = None) -> HuggingFaceTokeniz
             template = N_("{name} has no BPE, WordPiece or Unigram vocabulary to work on. Pick one that has.")
             raise TokenprismError(template, name=tokenizer.name)
     conventions = pipelines.usual_conventions(library, tokenizer.roles())
-    fast = pipelines.wrap(name or tokenizer.name, library, conventions)
+    fast = pipelines.wrap(name or tokenizer.name, library, conventions, tokenizer.facts)
     fast.notes = tokenizer.notes
     return fast
 

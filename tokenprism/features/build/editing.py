@@ -82,7 +82,7 @@ def extend(
                 single, pair, list(used.items())
             )
     conventions = replace(tokenizer.conventions, source=pipelines.FOLDER)
-    extended = pipelines.wrap(name, library, conventions, tokenizer.max_length)
+    extended = pipelines.wrap(name, library, conventions, tokenizer.facts)
     extended.notes = tokenizer.notes
     return extended
 

@@ -46,6 +46,14 @@ class BuildResult(Result[Build]):
         return listed + editing.series(first, last) if first or last else listed
 
     @property
+    def sample(self) -> str:
+        """The text to try; beside it, the first new tokens, unless it has one of them."""
+        text, typed = self.page.sample, self.additions if self.page.tokens.strip() else []
+        return (
+            text if not typed or any(token in text for token in typed) else f"{text}\n{' '.join(typed[:5])}"
+        )
+
+    @property
     def edits(self) -> dict[str, Any]:
         page = self.page
         return {

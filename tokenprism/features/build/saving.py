@@ -10,6 +10,7 @@ from pathlib import Path
 from tokenprism.errors import TokenprismError
 from tokenprism.features.build.converting import as_fast
 from tokenprism.i18n import N_
+from tokenprism.tokenizers.model_settings import Conventions
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
@@ -28,13 +29,20 @@ def folder_files(tokenizer: Tokenizer) -> dict[str, bytes]:
         "model_input_names": usual.input_names,
         "padding_side": usual.padding_side,
         "truncation_side": usual.truncation_side,
-        "model_max_length": fast.max_length,
-        "chat_template": usual.chat_template,
+        "model_max_length": fast.facts.tokenizer_limit or fast.max_length,
+        "chat_template": _templates(usual),
     }
     written = json.dumps(
         {key: value for key, value in settings.items() if value}, ensure_ascii=False, indent=2
     )
     return {"tokenizer.json": fast.library.to_str().encode(), "tokenizer_config.json": written.encode()}
+
+
+def _templates(usual: Conventions) -> str | list[dict[str, str]] | None:
+    if not usual.named_templates:
+        return usual.chat_template
+    named = {"default": usual.chat_template, **usual.named_templates}
+    return [{"name": name, "template": source} for name, source in named.items() if source]
 
 
 def as_zip(files: Mapping[str, bytes], folder: str) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tokenprism.errors import TokenprismError
-from tokenprism.tokenizers.sources.formats import SETTINGS_FILES, TEMPLATE_FILE, Format, format_of
+from tokenprism.tokenizers.sources.formats import Format, format_of, settings_name
 
 
 def belong_together(earlier: Mapping[str, bytes], new: Mapping[str, bytes]) -> bool:
@@ -19,8 +19,4 @@ def belong_together(earlier: Mapping[str, bytes], new: Mapping[str, bytes]) -> b
 
 
 def _formats(files: Mapping[str, bytes]) -> set[Format]:
-    return {
-        format_of(name, data)
-        for name, data in files.items()
-        if name.lower() not in (*SETTINGS_FILES, TEMPLATE_FILE)
-    }
+    return {format_of(name, data) for name, data in files.items() if not settings_name(name)}

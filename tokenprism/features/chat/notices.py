@@ -10,6 +10,7 @@ from tokenprism.features.chat.templates import Template
 from tokenprism.features.chat.variables import MOST_VARIABLES, is_switch
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
+from tokenprism.tokenizers.counting import too_long
 from tokenprism.tokenizers.encoding import Encoding
 
 _EMPTY_REASONING = re.compile(r"<think>\s*</think>")
@@ -57,8 +58,7 @@ def notices(template: Template, layout: Layout, turns: list[Turn]) -> Iterator[N
                 yield Note(words, {"turns": tuple(numbers)}, kind, warning=warning)
     count, limit = sum(len(turn.tokens) for turn in turns), template.tokenizer.max_length
     if limit and count > limit:
-        words = N_("The tokenizer's files give a limit of {limit:,} tokens, and this chat is over it.")
-        yield Note(words, {"limit": limit}, "too_long", warning=True)
+        yield too_long(template.tokenizer, count)
 
 
 def unread_controls(encoding: Encoding) -> Iterator[Note]:

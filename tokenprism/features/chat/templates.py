@@ -45,11 +45,16 @@ class Rendering(NamedTuple):
 
 
 def template_of(tokenizer: Tokenizer, request: Request) -> str:
-    """The request's template, or else the one that transformers would pick."""
-    if request.chat_template:
-        return request.chat_template
+    """The request's template, given whole or by its name; or else the one that transformers would pick."""
+    if "{" in (request.chat_template or ""):  # no name, so the tokenizer's settings need not be read
+        return str(request.chat_template)
     usual = tokenizer.chat_settings
-    if template := (request.tools is not None and usual.tool_template) or usual.chat_template:
+    if request.chat_template:
+        return usual.named_templates.get(request.chat_template, request.chat_template)
+    if (
+        template := (request.tools is not None and usual.named_templates.get("tool_use"))
+        or usual.chat_template
+    ):
         return template
     message = N_("{name} has no chat template: its files do not say how to lay out turns. Pick one that has.")
     raise NoTemplateError(message, name=tokenizer.name)

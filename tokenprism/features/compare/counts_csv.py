@@ -10,7 +10,7 @@ from tokenprism.tokenizers.counting import MOST_UNKNOWN, Lengths
 def counts_csv(
     rows: Sequence[tuple[int, str]],
     lengths: Mapping[str, Lengths],
-    max_length: int,
+    limits: Mapping[str, int | None],
     failures: Mapping[str, str],
 ) -> bytes:
     """Each text with its row in the user's file and its count under each tokenizer; then the totals.
@@ -24,8 +24,9 @@ def counts_csv(
     summary: dict[str, list[object]] = {
         "total": [*(each.total.tokens for each in series), *blanks],
         "unknown share": [*(round(each.total.unknown_share, 4) for each in series), *blanks],
-        f"rows over {max_length} with special tokens": [
-            *(each.cut_by(max_length) for each in series),
+        "max_length": [*(limits[name] or "" for name in lengths), *blanks],
+        "rows over it with special tokens": [
+            *(each.cut_by(limit) if (limit := limits[name]) else "" for name, each in lengths.items()),
             *blanks,
         ],
         "warning": [*((lost if each.total.loses_text else "") for each in series), *failures.values()],

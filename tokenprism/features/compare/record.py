@@ -21,4 +21,5 @@ class Compare(SeveralTokenizers, TextEditor):
     measure = one_of("tokens", "characters_per_token", "bytes_per_token", "split_characters")
     reference = Text[str | None](None)
     file = Uploads()
-    max_length = Number(128, 1)
+    max_length = Number[int | None](None, 1)
+    """None is each model's own."""

@@ -1,6 +1,6 @@
 """From Compare's record to its result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 
 from tokenprism.errors import TokenprismError
@@ -10,11 +10,13 @@ from tokenprism.features.lengths import Progress, measure_all
 from tokenprism.features.result import Result
 from tokenprism.files.columns import empty
 from tokenprism.files.table import column_texts
+from tokenprism.notes import Note
 from tokenprism.text.limits import check_text
-from tokenprism.tokenizers.counting import Lengths
+from tokenprism.tokenizers.counting import Lengths, too_long
 from tokenprism.tokenizers.encoding import Encoding
 from tokenprism.tokenizers.reencoding import Reencoder
 
+_SHORTEST_LIMIT = 30
 Encoded = tuple[dict[str, Encoding], dict[str, TokenprismError]]
 """Each tokenizer's encoding, and why the others refused the text."""
 
@@ -68,6 +70,19 @@ class CompareResult(Result[Compare]):
         groups = {"": [text for _row, text in self.rows]}
         lengths = measure_all(self.resources, "many-texts-lengths", self.page.file, groups, progress)
         return {name: by_group[""] for name, by_group in lengths.items()}
+
+    @property
+    def limits(self) -> dict[str, int | None]:
+        """Where each tokenizer cuts a row: at the record's limit, or else at its own model's."""
+        return {name: self.page.max_length or each.max_length for name, each in self.tokenizers.items()}
+
+    def _notes(self) -> Iterator[Note]:
+        for encoding in self.encodings.values() if self.page.tab == "one" else ():
+            tokenizer = encoding.tokenizer
+            # No model's limit is this low, so a short text need not wait for the model's settings.
+            if len(encoding.ids) > _SHORTEST_LIMIT and tokenizer.max_length:
+                count = len(encoding.ids) + len(tokenizer.encode("").ids)
+                yield from [too_long(tokenizer, count)] if count > tokenizer.max_length else ()
 
 
 def _encode_all(encoders: Mapping[str, Reencoder], text: str) -> Encoded:

@@ -11,6 +11,7 @@ from tokenprism.features.explore.record import Explore
 from tokenprism.features.result import Result
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
+from tokenprism.tokenizers.counting import too_long
 from tokenprism.tokenizers.encoding import Encoding
 from tokenprism.tokenizers.pasted import Decoded, decode_pasted
 from tokenprism.tokenizers.reencoding import Reencoder
@@ -95,3 +96,15 @@ class ExploreResult(Result[Explore]):
                 "code. The tokens above are those of tokenizer.json, as the lines below read it."
             )
             yield Note(template, kind="loader_differs", warning=True)
+        if self.page.tab == "cost":
+            yield from self._about_context()
+
+    def _about_context(self) -> Iterator[Note]:
+        if (limit := self.tokenizer.max_length) is None:
+            template = N_("The files of this tokenizer give no limit. Enter your model's context window.")
+            yield from () if self.page.context else [Note(template, kind="no_limit")]
+        elif len(self.encoding.ids) > limit:
+            yield too_long(self.tokenizer, len(self.encoding.ids))
+        else:
+            values = {"limit": limit, "file": self.tokenizer.facts.max_length_from}
+            yield Note(N_("The model reads at most {limit:,} tokens, by its {file}."), values, "limit")

@@ -12,6 +12,8 @@ from tokenprism.models.loading import LANGUAGE_MODEL
 from tokenprism.models.prompt_cache import PromptCache
 from tokenprism.models.surprisal import Surprisal
 from tokenprism.notes import Note
+from tokenprism.text.limits import MAX_CHARACTERS
+from tokenprism.tokenizers.auto_tokenizer import loader_notes
 from tokenprism.work.queue import A_MOMENT
 
 
@@ -44,3 +46,6 @@ class PredictResult(Result[Predict]):
     def _notes(self) -> Iterator[Note]:
         if self.page.tab == "surprise" and any(side.appended for side in self.page.sides):
             yield Note(N_("Only this text is scored, without the tokens that you appended to it."))
+        for side in self.page.sides if self.page.tab != "unlearnt" else ():
+            if side.model in self.resources.models and len(side.text) <= MAX_CHARACTERS:
+                yield from loader_notes(self.resources.models[side.model].tokenizer, [side.text])

@@ -17,6 +17,7 @@ from tokenprism.models.loading import CLASSIFIER
 from tokenprism.models.running import Floats
 from tokenprism.notes import Note
 from tokenprism.text.lines import lines_of
+from tokenprism.tokenizers.auto_tokenizer import loader_notes
 from tokenprism.work.queue import A_MOMENT
 
 _INSPECTING = ("attention", "words", "vectors")
@@ -108,6 +109,7 @@ class SentimentResult(Result[Sentiment]):
             if doubt:
                 template = N_("This model cannot read row {row}, so its answer means little: {doubt}")
                 yield Note(template, {"row": row, "doubt": doubt.reason}, "unreadable", warning=True)
+        yield from loader_notes(self.classifier.tokenizer, self.texts)
         if self.page.tab in _INSPECTING and self.inspected.parts[0][0].lost:
             template = N_("To look inside it, the model is given only the text's first {count} tokens.")
             yield Note(template, {"count": len(self.inspected.input_ids[0])}, "cut")

@@ -25,6 +25,10 @@ _PURPOSES = {
         "Settings for transformers: the class, special tokens' roles, the length limit and any chat template."
     ),
     "config.json": N_("The model's settings. Its model_type says which tokenizer class to use."),
+    "generation_config.json": N_("How the model generates. Its eos_token_id says where it stops."),
+    "sentence_bert_config.json": N_(
+        "Settings for sentence-transformers, which cuts a text at max_seq_length."
+    ),
     "special_tokens_map.json": N_("Which special token has which role."),
     "added_tokens.json": N_("Tokens that were added after training, with their IDs."),
     "chat_template.jinja": N_("The template that turns messages into text."),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby, product
 from pathlib import Path
@@ -26,6 +26,7 @@ from tokenprism.tokenizers.tokenizer import ENCODE_FAILED, Tokenizer, not_a_piec
 _READABLE_FILES = (
     *("tokenizer.json", "vocab.txt", "vocab.json", "merges.txt", "added_tokens.json"),
     *("tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja", "config.json"),
+    *("generation_config.json", "sentence_bert_config.json"),
 )
 _MOST_CACHED_ENTRIES = 65_536
 _LONG_TEXT = 5_000
@@ -49,22 +50,22 @@ class HuggingFaceTokenizer(Tokenizer):
         *,
         setup: str,
         conventions: Conventions | Callable[[], Conventions],
-        max_length: int | None = None,
         folder: Path | None = None,
+        settings_files: Mapping[str, bytes] | None = None,
         stated_for_chat: Callable[[], ChatSettings | None] = lambda: None,
     ) -> None:
         """`setup` is the Python that makes the same pipeline under the name `tokenizer`.
 
         `conventions` may be a function, which is called on first need and pickled with the tokenizer.
+        `settings_files` are for one without a `folder`.
         """
         if library.padding or library.truncation:
             setup += "\ntokenizer.no_padding()\ntokenizer.no_truncation()"
         library.no_padding()
         library.no_truncation()
         self.name = name
-        self.max_length = max_length
         self.library = library
-        self._setup, self._folder = setup, folder
+        self._setup, self._folder, self._settings_files = setup, folder, settings_files
         self._conventions, self._stated_for_chat = conventions, stated_for_chat
         self._added = library.get_added_tokens_decoder()
         size = library.get_vocab_size(False)
@@ -95,10 +96,14 @@ class HuggingFaceTokenizer(Tokenizer):
             HuggingFaceTokenizer,
             setup=self._setup,
             conventions=self._conventions,
-            max_length=self.max_length,
             folder=self._folder,
+            settings_files=self._settings_files,
         )
-        return make, (self.name, self.library), {"chat_settings": self.chat_settings, "notes": self.notes}
+        return (
+            make,
+            (self.name, self.library),
+            {name: getattr(self, name) for name in ("chat_settings", "facts", "notes")},
+        )
 
     @property
     def conventions(self) -> Conventions:
@@ -127,6 +132,9 @@ class HuggingFaceTokenizer(Tokenizer):
         return {file.name: file.read_bytes() for file in found if file.is_file()} or {
             "tokenizer.json": self.library.to_str().encode()
         }
+
+    def auto_files(self) -> Mapping[str, bytes]:
+        return {**self.files(), **(self._settings_files or {})}
 
     def frame(self, *, pair: bool, special_tokens: bool) -> list[Slot]:
         probe = f"a {self.piece(self.library.get_vocab_size(False) // 2)}"

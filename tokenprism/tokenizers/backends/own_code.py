@@ -9,6 +9,7 @@ import numpy as np
 from tokenprism.i18n import N_
 from tokenprism.text.alignment import Places
 from tokenprism.tokenizers.encoding import Encoding, Provenance
+from tokenprism.tokenizers.model_settings import ModelFacts
 from tokenprism.tokenizers.replay.pipeline import CannotReplayError, Pipeline
 from tokenprism.tokenizers.tokenizer import Tokenizer, not_a_piece
 
@@ -24,12 +25,12 @@ class OwnCodeTokenizer(Tokenizer):
         name: str,
         library: Any,
         source: str,
-        max_length: int | None,
+        facts: ModelFacts,
         reopen: Callable[[], Tokenizer] | None = None,
     ) -> None:
         """`reopen` makes it again in another process, which has yet to import its class."""
         self._reopen = reopen
-        self.name, self.max_length, self._library, self._source = name, max_length, library, source
+        self.name, self.facts, self._library, self._source = name, facts, library, source
         self._ids: dict[str, int] = {self._spelling(piece): i for piece, i in library.get_vocab().items()}
         self._pieces = {token_id: piece for piece, token_id in self._ids.items()}
         self.vocab_size = max(self._pieces) + 1
@@ -40,7 +41,7 @@ class OwnCodeTokenizer(Tokenizer):
     def __reduce__(self) -> tuple[Any, ...]:
         if self._reopen:
             return self._reopen, ()
-        return OwnCodeTokenizer, (self.name, self._library, self._source, self.max_length)
+        return OwnCodeTokenizer, (self.name, self._library, self._source, self.facts)
 
     def piece(self, token_id: int) -> str:
         return self._pieces.get(token_id, "")

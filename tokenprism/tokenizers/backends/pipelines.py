@@ -7,7 +7,7 @@ import tokenizers
 from tokenizers import decoders, normalizers, pre_tokenizers, processors
 
 from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
-from tokenprism.tokenizers.model_settings import Conventions
+from tokenprism.tokenizers.model_settings import Conventions, ModelFacts
 
 FOLDER = "tokenizer"
 """What printed code calls the folder of a tokenizer that is not on disk yet."""
@@ -98,7 +98,9 @@ def wrap(
     name: str,
     library: tokenizers.Tokenizer,
     conventions: Conventions | None = None,
-    max_length: int | None = None,
+    facts: ModelFacts | None = None,
 ) -> HuggingFaceTokenizer:
     known = conventions or usual_conventions(library)
-    return HuggingFaceTokenizer(name, library, setup=SETUP, conventions=known, max_length=max_length)
+    tokenizer = HuggingFaceTokenizer(name, library, setup=SETUP, conventions=known)
+    tokenizer.facts = facts or ModelFacts()
+    return tokenizer

@@ -44,7 +44,11 @@ class SentencePieceTokenizer(Tokenizer):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SentencePieceTokenizer, (self.name, self.data, self._filename), {"notes": self.notes}
+        return (
+            SentencePieceTokenizer,
+            (self.name, self.data, self._filename),
+            {"notes": self.notes, "facts": self.facts},
+        )
 
     def piece(self, token_id: int) -> str:
         return str(self.library.id_to_piece(token_id))

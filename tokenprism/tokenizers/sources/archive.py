@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
+from tokenprism.tokenizers.sources.settings_files import MORE_TEMPLATES
 
 MOST_UNPACKED_MB = 200
 _MOST_MEMBERS = 1_000
@@ -53,6 +54,9 @@ def folders_in(data: bytes, name: str) -> list[dict[str, bytes]]:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("only deflate is read")  # the others are unpacked without a bound
             if not member.is_dir() and may_belong(path.name):
+                home = path.parents[1] if path.parent.name == MORE_TEMPLATES else path.parent
                 with archive.open(member) as stream:
-                    folders.setdefault(path.parent.parts, {})[path.name] = stream.read(member.file_size)
+                    folders.setdefault(home.parts, {})[str(path.relative_to(home))] = stream.read(
+                        member.file_size
+                    )
     return [folders[path] for path in sorted(folders, key=len)]

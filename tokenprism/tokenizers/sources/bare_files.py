@@ -100,11 +100,11 @@ def check_ranks(ranks: dict[bytes, int], listed: int) -> None:
 def _pattern_for(file: str, size: int) -> tuple[str, tuple[Note, ...]]:
     if size not in _KNOWN_BY_SIZE:
         template = N_(
-            "{file} does not say how text is cut into chunks, so its split pattern is a guess: cl100k. The "
-            "IDs may be wrong. Choose one on the Build page, with convert --pattern, or with pattern= in "
-            "Python."
+            "{file} does not say how text is cut into chunks, and its length is that of no well-known file. "
+            "Choose its split pattern: on the Build page, with --pattern, or with pattern= in Python. They "
+            "are {allowed}."
         )
-        return "cl100k", (Note(template, {"file": file}),)
+        raise TokenprismError(template, file=file, allowed=", ".join(PATTERNS))
     model, pattern = _KNOWN_BY_SIZE[size]
     if size % 1_000:
         return pattern, ()

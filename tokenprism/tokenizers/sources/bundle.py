@@ -1,5 +1,6 @@
 """A tokenizer from files that anyone may have sent. No code in them is run, and no path in them is read."""
 
+import hashlib
 import json
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -13,15 +14,23 @@ import tokenizers
 
 from tokenprism.errors import NotFoundError, TokenprismError, library_failure
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
 from tokenprism.tokenizers.backends import pipelines
 from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
 from tokenprism.tokenizers.model_settings import Conventions
-from tokenprism.tokenizers.sources import archive, bare_files, folder, own_code, tekken
-from tokenprism.tokenizers.sources.formats import SETTINGS_FILES, TEMPLATE_FILE, Format, format_of, read_json
+from tokenprism.tokenizers.sources import archive, bare_files, folder, own_code, settings_files, tekken
+from tokenprism.tokenizers.sources.formats import Format, format_of, read_json, settings_name
+from tokenprism.tokenizers.sources.settings_files import MODEL_SETTINGS, SETTINGS
 from tokenprism.tokenizers.tokenizer import DAMAGED, Tokenizer
 
 _PROBE = "Hello, wörld 123 爱 \U0010fffd"
+_XLM_R = "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865"
+"""The SHA-256 of its published `sentencepiece.bpe.model`."""
+_AS_XLM_R = N_(
+    "{file} is XLM-R's, so these are the IDs that the model gets. sentencepiece alone gives IDs one lower, "
+    "and no start or end token."
+)
 _HARMLESS = {
     "tokenizer_class",
     "model_type",
@@ -51,16 +60,12 @@ def open_files(
     zipped = [archive.folders_in(data, file) for file, data in files.items() if archive.is_zip(data)]
     for some in (*(inner for each in zipped for inner in each), {} if zipped else files):
         if found := _sort(some):
-            settings = {
-                file.lower(): data
-                for file, data in some.items()
-                if file.lower() in (*SETTINGS_FILES, TEMPLATE_FILE)
-            }
+            settings = {usual: data for file, data in some.items() if (usual := settings_name(file))}
+            given, first = settings_files.parsed(settings), next(iter(found.values()))[0]
             tokenizer = _open(found, settings, name, pattern, lowercase)
-            first = next(iter(found.values()))[0]
             _try_out(tokenizer, first)
-            said = read_json(folder.SETTINGS, settings.get(folder.SETTINGS, b"{}"))
-            tokenizer.notes += own_code.notes(name, said, first)
+            tokenizer.facts = settings_files.facts_of(given)
+            tokenizer.notes += own_code.notes(name, given[SETTINGS], first)
             return tokenizer
     template = N_(
         "Found no tokenizer in {files}. Give tokenizer.json, vocab.txt, vocab.json with merges.txt, "
@@ -97,54 +102,64 @@ def _sort(files: Files) -> Found:
 
 def _open(found: Found, settings: Files, name: str, pattern: str | None, lowercase: bool | None) -> Tokenizer:
     kind, (file, data) = next(iter(found.items()))
-    given = {key: read_json(key, value) for key, value in settings.items() if key != TEMPLATE_FILE}
+    given = settings_files.parsed(settings)
     if kind is Format.PIPELINE:
-        return _from_pipeline(file, data, settings, name, given.get(folder.SETTINGS, {}))
+        return _from_pipeline(file, data, settings, name)
     if kind is Format.TEKKEN:
         return tekken.from_tekken(name, file, data)
     if kind is Format.RANKS:
         return bare_files.from_ranks(name, file, data, pattern)
-    has_own_code = own_code.modules(given.get(folder.SETTINGS, {}))
+    has_own_code = own_code.modules(given[SETTINGS])
     if has_own_code and kind is not Format.SENTENCEPIECE:
         raise TokenprismError(
             N_("{name} needs its own code, and an upload's code never runs. Give its tokenizer.json."),
             name=name,
         )
-    says_class = "tokenizer_class" in given.get(folder.SETTINGS, {}) or "model_type" in given.get(
-        folder.MODEL_SETTINGS, {}
-    )
+    says_class = "tokenizer_class" in given[SETTINGS] or "model_type" in given[MODEL_SETTINGS]
     if kind is Format.MERGES or (kind is Format.VOCAB_JSON and Format.MERGES not in found):
         raise TokenprismError(
             N_("{file} is half a tokenizer. Give vocab.json and merges.txt together."), file=file
         )
+    if hashlib.sha256(data).hexdigest() == _XLM_R and not says_class:
+        settings = {
+            **settings,
+            SETTINGS: json.dumps({**given[SETTINGS], "tokenizer_class": "XLMRobertaTokenizer"}).encode(),
+        }
+        tokenizer = _open(found, settings, name, pattern, lowercase)
+        tokenizer.notes += (Note(_AS_XLM_R, {"file": file}),)
+        return tokenizer
     if kind is Format.SENTENCEPIECE:
         native = SentencePieceTokenizer(name, data, file)
         # Without its code, a class that transformers lacks is best shown by its model alone.
-        if has_own_code or not (says_class or given.get(folder.SETTINGS)):
+        if has_own_code or not (says_class or given[SETTINGS]):
             return native
     if says_class or kind is Format.SENTENCEPIECE:
         with _on_disk(found, settings) as path:
             built = folder.open_tokenizer(path, name)
-            return pipelines.wrap(
-                name, built.library, replace(built.conventions, source=pipelines.FOLDER), built.max_length
-            )
+            return pipelines.wrap(name, built.library, replace(built.conventions, source=pipelines.FOLDER))
     if kind is Format.VOCAB_JSON:
         return bare_files.from_vocab_and_merges(name, (file, data), found[Format.MERGES])
-    said = given.get(folder.SETTINGS, {}).get("do_lower_case")
+    said = given[SETTINGS].get("do_lower_case")
     return bare_files.from_vocab_txt(
         name, file, data, said if lowercase is None and isinstance(said, bool) else lowercase
     )
 
 
-def _from_pipeline(file: str, data: bytes, settings: Files, name: str, said: dict[str, Any]) -> Tokenizer:
+def _from_pipeline(file: str, data: bytes, settings: Files, name: str) -> Tokenizer:
     with library_failure(DAMAGED, file=file):
-        library = tokenizers.Tokenizer.from_str(json.dumps(read_json(file, data)))
-    if not settings:
+        whole = json.dumps(read_json(file, data))
+        library = tokenizers.Tokenizer.from_str(whole)
+    if not settings.keys() - {settings_files.GENERATION, settings_files.SENTENCES}:
         return pipelines.wrap(name, library)
+
+    def built() -> Any:
+        with _on_disk({Format.PIPELINE: (folder.PIPELINE, whole.encode())}, settings) as path:
+            return folder.through_transformers(path, name)
+
+    setup = pipelines.SETUP + folder.add_declared(library, settings_files.parsed(settings), built)
     conventions = partial(_conventions, pipelines.abridged(library), settings, name)
-    return HuggingFaceTokenizer(
-        name, library, setup=pipelines.SETUP, conventions=conventions, max_length=folder.length_limit(said)
-    )
+    harmless = {file: data for file, data in _harmless(settings).items() if file.endswith(".json")}
+    return HuggingFaceTokenizer(name, library, setup=setup, conventions=conventions, settings_files=harmless)
 
 
 def _conventions(abridged: tokenizers.Tokenizer, settings: Files, name: str) -> Conventions:
@@ -160,14 +175,18 @@ def _on_disk(found: Found, settings: Files) -> Iterator[Path]:
         for kind, (_file, data) in found.items():
             for usual in _USUAL_NAMES.get(kind, ()):
                 (path / usual).write_bytes(data)
-        for file, data in settings.items():
-            if file != TEMPLATE_FILE:
-                kept = {
-                    key: value for key, value in read_json(file, data).items() if _is_harmless(key, value)
-                }
-                data = json.dumps(kept).encode()
+        for file, data in _harmless(settings).items():
+            (path / file).parent.mkdir(exist_ok=True)
             (path / file).write_bytes(data)
         yield path
+
+
+def _harmless(settings: Files) -> dict[str, bytes]:
+    kept = {
+        file: json.dumps({key: value for key, value in said.items() if _is_harmless(key, value)}).encode()
+        for file, said in settings_files.parsed(settings).items()
+    }
+    return {file: kept.get(file, data) for file, data in settings.items()}
 
 
 def _is_harmless(key: str, value: object) -> bool:

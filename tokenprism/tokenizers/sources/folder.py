@@ -1,6 +1,5 @@
 """Make a tokenizer from a saved folder, or from its `tokenizer.json`."""
 
-import json
 import tempfile
 import threading
 from collections.abc import Callable
@@ -17,13 +16,19 @@ from tokenprism.tokenizers.backends import pipelines
 from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.backends.own_code import OwnCodeTokenizer
 from tokenprism.tokenizers.hub_id import HubId
-from tokenprism.tokenizers.model_settings import ChatSettings, Conventions
-from tokenprism.tokenizers.sources import formats, own_code
+from tokenprism.tokenizers.model_settings import ChatSettings, Conventions, ModelFacts
+from tokenprism.tokenizers.sources import formats, own_code, settings_files
+from tokenprism.tokenizers.sources.settings_files import (
+    MODEL_SETTINGS,
+    MORE_TEMPLATES,
+    ROLES,
+    TEMPLATE,
+    Settings,
+    read_settings,
+)
 from tokenprism.tokenizers.tokenizer import DAMAGED, Tokenizer
 
 PIPELINE = "tokenizer.json"
-SETTINGS = "tokenizer_config.json"
-MODEL_SETTINGS = "config.json"
 TEKKEN = "tekken.json"
 VOCABULARIES = (
     "vocab.txt",
@@ -33,16 +38,12 @@ VOCABULARIES = (
     "spm.model",
     "tokenizer.model",
 )
-EXTRAS = ("merges.txt", "added_tokens.json")
-ALL_SETTINGS = ("special_tokens_map.json", "chat_template.jinja", SETTINGS, MODEL_SETTINGS)
 
 TRANSFORMERS_LOCK = threading.RLock()
 """Its lazy imports fail, and its loading patches torch, when two threads start at once."""
 
 _CHAT_ROLES = {"bos_token", "eos_token", "unk_token", "pad_token"}
 _MORE_ROLES = ("extra_special_tokens", "model_specific_special_tokens")
-# transformers saves about 1e30 where a model has no limit.
-_LONGEST_REAL_LIMIT = 10**9
 
 
 class _Source(str):
@@ -74,7 +75,11 @@ def open_tokenizer(
     if file.is_file():
         with library_failure(DAMAGED, file=f"{place}/{PIPELINE}" if place else str(file)):
             library = tokenizers.Tokenizer.from_file(str(file))
-        setup, abridged = _pipeline_setup(file, place), pipelines.abridged(library)
+        declared = settings_files.parsed(settings_files.in_folder(path))
+        setup = _pipeline_setup(file, place) + add_declared(
+            library, declared, partial(through_transformers, path, name)
+        )
+        abridged = pipelines.abridged(library)
     elif own_code.modules(settings):
         # Told not to trust a repository's code, transformers would silently use a built-in class.
         raise own_code.refusal(name)
@@ -88,12 +93,33 @@ def open_tokenizer(
         library,
         setup=setup,
         conventions=partial(read_conventions, completed, name, source, abridged),
-        max_length=length_limit(settings),
         folder=path,
         stated_for_chat=lambda: _stated_for_chat(completed()),
     )
+    tokenizer.read_facts = lambda: facts_in(completed())
     tokenizer.notes = own_code.notes(name, settings, PIPELINE)
     return tokenizer
+
+
+def facts_in(folder: Path) -> ModelFacts:
+    return settings_files.facts_of(settings_files.parsed(settings_files.in_folder(folder)))
+
+
+def add_declared(library: tokenizers.Tokenizer, settings: Settings, built: Callable[[], Any]) -> str:
+    """Add the tokens that only the settings have, and give the Python that does so.
+
+    Their IDs are taken from the tokenizer that transformers has `built`, since its rules for them change.
+    """
+    present = {token.content for token in library.get_added_tokens_decoder().values()}
+    if not (missing := settings_files.declared_tokens(settings) - present):
+        return ""
+    theirs = built().added_tokens_decoder
+    new = [theirs[at] for at in sorted(theirs) if theirs[at].content not in present]
+    # One that the vocabulary lacks takes an ID, whether or not the settings name it.
+    new = [token for token in new if token.content in missing or library.token_to_id(token.content) is None]
+    library.add_tokens(new)
+    listed = "".join(f"    AddedToken(**{token.__getstate__()!r}),\n" for token in new)
+    return f"\nfrom tokenizers import AddedToken\n\ntokenizer.add_tokens([\n{listed}])" if new else ""
 
 
 def _pipeline_setup(file: Path, place: HubId | None) -> str:
@@ -106,11 +132,6 @@ def _pipeline_setup(file: Path, place: HubId | None) -> str:
         imports = f"from huggingface_hub import hf_hub_download\n{imports}"
         call = f"from_file(hf_hub_download({place.arguments()}, filename={PIPELINE!r}))"
     return f"{imports}\n\ntokenizer = Tokenizer.{call}"
-
-
-def length_limit(settings: dict[str, Any]) -> int | None:
-    limit = settings.get("model_max_length")
-    return limit if isinstance(limit, int) and 0 < limit < _LONGEST_REAL_LIMIT else None
 
 
 def has_own_code(folder: Path) -> bool:
@@ -136,21 +157,21 @@ def open_with_own_code(folder: Path, name: str, place: HubId | None = None) -> T
         from transformers import AutoTokenizer
 
         built = AutoTokenizer.from_pretrained(folder, trust_remote_code=True, local_files_only=True)
-        limit = length_limit(read_settings(folder))
+        facts = facts_in(folder)
         if not isinstance(library := getattr(built, "backend_tokenizer", None), tokenizers.Tokenizer):
             return OwnCodeTokenizer(
-                name, built, source, limit, partial(open_with_own_code, folder, name, place)
+                name, built, source, facts, partial(open_with_own_code, folder, name, place)
             )
     call = f"from_pretrained({source!r}, trust_remote_code=True).backend_tokenizer"
     setup = f"from transformers import AutoTokenizer\n\ntokenizer = AutoTokenizer.{call}"
-    return HuggingFaceTokenizer(
-        name, library, setup=setup, conventions=conventions_of(built, source), max_length=limit
-    )
+    tokenizer = HuggingFaceTokenizer(name, library, setup=setup, conventions=conventions_of(built, source))
+    tokenizer.facts = facts
+    return tokenizer
 
 
 def _stated_for_chat(folder: Path) -> ChatSettings | None:
     """Where the files leave nothing to a class's defaults, which spares loading transformers."""
-    settings, file = read_settings(folder), folder / "chat_template.jinja"
+    settings, file = read_settings(folder), folder / TEMPLATE
     with library_failure(DAMAGED, file=file.name):
         template = file.read_text(encoding="utf-8") if file.is_file() else settings.get("chat_template")
     roles = {
@@ -162,8 +183,8 @@ def _stated_for_chat(folder: Path) -> ChatSettings | None:
         if value
     }
     elsewhere = (
-        (folder / "additional_chat_templates").exists()
-        or ((folder / "special_tokens_map.json").exists() and "added_tokens_decoder" not in settings)
+        (folder / MORE_TEMPLATES).exists()
+        or ((folder / ROLES).exists() and "added_tokens_decoder" not in settings)
         or any(isinstance(more := settings.get(key), dict) and more for key in _MORE_ROLES)
     )
     if (
@@ -183,26 +204,30 @@ def read_conventions(
     The conventions do not depend on the vocabulary, and building a large one again would take seconds.
     """
     if abridged is None:
-        return conventions_of(_through_transformers(folder(), name), source)
+        return conventions_of(through_transformers(folder(), name), source)
     with tempfile.TemporaryDirectory() as temporary:
         abridged.save(file := str(Path(temporary) / PIPELINE))
-        return conventions_of(_through_transformers(folder(), name, tokenizer_file=file), source)
+        return conventions_of(through_transformers(folder(), name, tokenizer_file=file), source)
 
 
 def conventions_of(built: Any, source: str) -> Conventions:
-    template = built.chat_template
+    templates = (
+        dict(built.chat_template)
+        if isinstance(built.chat_template, dict)
+        else {"default": built.chat_template}
+    )
     return Conventions(
         source,
         {role: str(token) for role, token in built.special_tokens_map.items()},
         tuple(built.model_input_names),
         built.padding_side,
         built.truncation_side,
-        template.get("default") if isinstance(template, dict) else template,
-        template.get("tool_use") if isinstance(template, dict) else None,
+        templates.pop("default", None),
+        templates,
     )
 
 
-def _through_transformers(path: Path, name: str, **files: str) -> Any:
+def through_transformers(path: Path, name: str, **files: str) -> Any:
     with TRANSFORMERS_LOCK, library_failure(DAMAGED, file=name):
         from transformers import AutoTokenizer, TokenizersBackend
 
@@ -213,18 +238,10 @@ def _through_transformers(path: Path, name: str, **files: str) -> Any:
 
 def _rebuild(folder: Path, name: str) -> tokenizers.Tokenizer:
     """Let transformers build the pipeline that the folder does not spell out."""
-    library = getattr(_through_transformers(folder, name), "backend_tokenizer", None)
+    library = getattr(through_transformers(folder, name), "backend_tokenizer", None)
     if not isinstance(library, tokenizers.Tokenizer):
         raise TokenprismError(
             N_("{name} has only a slow tokenizer, which gives no offsets. Use a copy with a tokenizer.json."),
             name=name,
         )
     return library
-
-
-def read_settings(folder: Path, filename: str = SETTINGS) -> dict[str, Any]:
-    file = folder / filename
-    if not file.is_file():
-        return {}
-    with library_failure(DAMAGED, file=filename):
-        return dict(json.loads(file.read_bytes()))

@@ -9,14 +9,13 @@ from typing import Any
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.files import text
 from tokenprism.i18n import N_
+from tokenprism.tokenizers.sources.settings_files import MORE_TEMPLATES, is_settings_file
 from tokenprism.tokenizers.tokenizer import DAMAGED
 
 GGUF = N_(
     "{name} is in GGUF, which Tokenprism does not read. Give the Hub ID of the source repository that it "
     "was converted from: its model card names that as the base model."
 )
-SETTINGS_FILES = ("tokenizer_config.json", "config.json", "special_tokens_map.json", "added_tokens.json")
-TEMPLATE_FILE = "chat_template.jinja"
 
 _RANK_LINE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2} [0-9]+ *\r?\n"
@@ -38,6 +37,11 @@ class Format(Enum):
     OTHER = auto()
 
 
+def settings_name(name: str) -> str | None:
+    """A settings file's usual name. Among loose files, any other template is an additional one."""
+    return next(filter(is_settings_file, (name.lower(), name, f"{MORE_TEMPLATES}/{name}")), None)
+
+
 def is_gguf(data: bytes) -> bool:
     return data.startswith(b"GGUF") and b"\x00" in data[4:8]  # a small version number follows
 
@@ -47,7 +51,7 @@ def is_ranks(data: bytes) -> bool:
 
 
 def format_of(name: str, data: bytes) -> Format:
-    if name.lower() in (*SETTINGS_FILES, TEMPLATE_FILE):
+    if settings_name(name):
         return Format.OTHER
     if is_gguf(data):
         raise TokenprismError(GGUF, name=name)

@@ -15,6 +15,7 @@ from huggingface_hub import constants
 from huggingface_hub import errors as hub_errors
 from tqdm import tqdm
 
+from tokenprism import settings
 from tokenprism.errors import GatedError, NetworkError, NotFoundError, TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.tokenizers.hub_id import HubId
@@ -22,6 +23,7 @@ from tokenprism.tokenizers.sources import transfer, visitor_cache
 from tokenprism.tokenizers.tokenizer import Progress
 
 TIMEOUT_SECONDS = 10
+_SECONDS_IF_CACHED = 2
 _BYTES_IF_UNSTATED = 50_000_000
 """What a visitor may fetch of a file whose size a mirror does not give."""
 MOST_RESTARTS = 3
@@ -47,6 +49,11 @@ class Copy(HubId):
     @property
     def cache_dir(self) -> Path:
         return visitor_cache.folder(self) if self.cache == "visitors" else Path(constants.HF_HUB_CACHE)
+
+    @property
+    def token(self) -> bool | None:
+        """For the library: None sends the saved login, and False none."""
+        return False if self.cache == "visitors" and not settings.hub_login() else None
 
     @property
     def record(self) -> Path:
@@ -75,11 +82,25 @@ def look_up(place: Copy, filenames: Iterable[str]) -> Found:
         return {filename: _metadata(place, filename) for filename in filenames}
 
 
-def listed(place: Copy) -> list[str]:
-    """The files that lie in the folder itself."""
+def latest_commit(place: Copy, filenames: Iterable[str]) -> str | None:
+    """By the first of these files that is there. None if the Hub does not say so at once."""
+    with suppress(TokenprismError, NotCachedError), _explained(place):
+        found = (_metadata(place, filename, _SECONDS_IF_CACHED) for filename in filenames)
+        return next((about.commit_hash for about in found if about), None)
+    return None
+
+
+def recorded_commit(place: Copy) -> str | None:
+    return _recorded(place).get("commit")
+
+
+def listed(place: Copy, inner: str = "") -> list[str]:
+    """The files that lie in the folder itself, or in its folder `inner`."""
     with _explained(place):
-        api = hub.HfApi(endpoint=constants.ENDPOINT)
-        entries = api.list_repo_tree(place.repo, place.subfolder or None, revision=place.revision)
+        api = hub.HfApi(endpoint=constants.ENDPOINT, token=place.token)
+        entries = api.list_repo_tree(
+            place.repo, place.path(inner).rstrip("/") or None, revision=place.revision
+        )
         return [entry.path.rpartition("/")[2] for entry in entries if isinstance(entry, hub.RepoFile)]
 
 
@@ -111,7 +132,12 @@ def _download(place: Copy, filename: str, about: hub.HfFileMetadata, progress: P
     def download(hear: Callable[[int], None]) -> None:
         path, bar = place.path(filename), _bar_class(filename, hear)
         hub.hf_hub_download(
-            place.repo, path, revision=place.revision, cache_dir=place.cache_dir, tqdm_class=bar
+            place.repo,
+            path,
+            revision=place.revision,
+            cache_dir=place.cache_dir,
+            token=place.token,
+            tqdm_class=bar,
         )
 
     def report(done: int) -> None:
@@ -173,10 +199,10 @@ def _url(place: Copy, filename: str) -> str:
     return hub.hf_hub_url(place.repo, place.path(filename), revision=place.revision)
 
 
-def _metadata(place: Copy, filename: str) -> hub.HfFileMetadata | None:
+def _metadata(place: Copy, filename: str, seconds: float = TIMEOUT_SECONDS) -> hub.HfFileMetadata | None:
     # `hf_hub_download` retries for half a minute before it reports a dead network; this asks once.
     try:
-        about = hub.get_hf_file_metadata(_url(place, filename), timeout=TIMEOUT_SECONDS)
+        about = hub.get_hf_file_metadata(_url(place, filename), token=place.token, timeout=seconds)
     except (hub_errors.RepositoryNotFoundError, hub_errors.RevisionNotFoundError):
         raise
     except hub_errors.HfHubHTTPError as error:
@@ -203,6 +229,13 @@ def _explained(place: Copy) -> Iterator[None]:
 
 def _explain(error: Exception, place: Copy) -> TokenprismError:
     host, repo = constants.ENDPOINT, place.repo
+    is_refusal = isinstance(error, hub_errors.HfHubHTTPError) and error.response.status_code in (401, 403)
+    if place.token is False and (is_refusal or isinstance(error, hub_errors.RepositoryNotFoundError)):
+        template = N_(
+            "The Hub has no public repository {name}. Check the spelling. If it is private or gated, whoever "
+            "runs this app can start it with --offer and that name, or, working alone, with --hub-login."
+        )
+        return NotFoundError(template, name=repo)
     if isinstance(error, hub_errors.GatedRepoError):
         return GatedError(
             N_("{name} is gated. Accept its licence on the Hub, set HF_TOKEN to your token, and restart."),

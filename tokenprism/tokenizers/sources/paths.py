@@ -6,7 +6,8 @@ from tokenprism.errors import NotFoundError
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
-from tokenprism.tokenizers.sources import archive, bundle, folder, formats
+from tokenprism.tokenizers.sources import archive, bundle, folder, formats, settings_files
+from tokenprism.tokenizers.sources.settings_files import SETTINGS
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _OTHER_HALF = {"vocab.json": "merges.txt", "merges.txt": "vocab.json"}
@@ -22,12 +23,18 @@ def open_path(
     private: bool = False,
 ) -> Tokenizer:
     """A `private` path is read as an upload is, so that it appears in no message or printed code."""
+    if path.name == folder.PIPELINE and path.is_file() and settings_files.in_folder(path.parent):
+        path = path.parent
     if path.is_dir() and trust_remote_code and folder.has_own_code(path):
         return folder.open_with_own_code(path, shown)
     if path.is_dir() and not private and ((path / folder.PIPELINE).is_file() or folder.has_own_code(path)):
-        return folder.open_tokenizer(path, shown)
+        tokenizer: Tokenizer = folder.open_tokenizer(path, shown)
+        tokenizer.facts = folder.facts_in(path)  # now, so that a broken file is named at once
+        return tokenizer
     try:
         contents = {file.name: _read(file) for file in _files_at(path)}
+        if path.is_dir():
+            contents |= settings_files.in_folder(path)
     except OSError as error:
         template = N_("Could not open {name} ({reason}). Check the path.")
         raise NotFoundError(template, name=shown, reason=error.strerror or "") from error
@@ -42,7 +49,7 @@ def open_path(
 
 
 def _has_settings_beside(path: Path) -> bool:
-    return path.suffix == ".model" and path.is_file() and path.with_name(folder.SETTINGS).is_file()
+    return path.suffix == ".model" and path.is_file() and path.with_name(SETTINGS).is_file()
 
 
 def _files_at(path: Path) -> list[Path]:
@@ -55,7 +62,7 @@ def _files_at(path: Path) -> list[Path]:
         others = [path.with_name(_OTHER_HALF[path.name])]
     # Beside a tokenizer.json the settings are that file's, and whoever names the .model means it alone.
     elif _has_settings_beside(path) and not path.with_name(folder.PIPELINE).is_file():
-        others = [path.with_name(name) for name in (*formats.SETTINGS_FILES, formats.TEMPLATE_FILE)]
+        others = [path.with_name(name) for name in settings_files.SETTINGS_FILES]
     most = archive.MOST_UNPACKED_MB * 1e6
     return named + [file for file in others if file.is_file() and file.stat().st_size < most]
 

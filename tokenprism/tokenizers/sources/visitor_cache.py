@@ -14,6 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tokenprism import settings
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.tokenizers.hub_id import HubId
@@ -24,11 +25,13 @@ _RESERVED = ".reserved"
 _BLOCK = 4_096
 
 most_mb: int | None = None
-"""Set by the app's server. Without it there are no visitors, and every download is the user's own."""
+"""Set by the app. Without it there are no visitors, and every download is the user's own."""
 
 
 def folder(place: HubId) -> Path:
-    return _root() / f"{place.repo}@{place.revision}".replace("/", "--")
+    """What was fetched with the operator's login lies apart, out of reach once that is no longer lent."""
+    fetched_as = "login" if settings.hub_login() else "public"
+    return _root() / f"{fetched_as}/{place.repo}@{place.revision}".replace("/", "--")
 
 
 def note_use(place: HubId) -> None:

@@ -72,7 +72,7 @@ def test_real_chats_with_tools_get_the_mask_that_each_has_alone():
 def test_settings_read_from_the_files_are_those_of_transformers(name):
     tokenizer = chat_tokenizer(name)
     usual = tokenizer.conventions
-    assert tokenizer.chat_settings == (usual.special_tokens, usual.chat_template, usual.tool_template)
+    assert tokenizer.chat_settings == (usual.special_tokens, usual.chat_template, usual.named_templates)
 
 
 @pytest.mark.parametrize("name", ["gpt2", "roberta-base", "bert-base-uncased", SMOL])

@@ -66,14 +66,14 @@ def test_counts_end_with_totals_and_warnings():
     lengths = {name: measure(load(name), ["tea", "爱爱"]) for name in ("byte", "bert-base-uncased")}
     table = {
         row.pop("row"): list(row.values())[1:]
-        for row in read_csv(counts_csv(rows, lengths, 3, {"a/b": "No."}))
+        for row in read_csv(counts_csv(rows, lengths, dict.fromkeys(lengths, 3), {"a/b": "No."}))
     }
     assert (table["3"], table["total"], table["unknown share"]) == (
         ["6", "2", ""],
         ["9", "3", ""],
         ["0.0", "0.4", ""],
     )
-    assert table["rows over 3 with special tokens"] == ["1", "1", ""]
+    assert table["rows over it with special tokens"] == ["1", "1", ""]
     assert ["unknown" in cell for cell in table["warning"][:2]] + table["warning"][2:] == [False, True, "No."]
 
 

@@ -9,6 +9,7 @@ import tokenprism
 from tests.support import load
 from tokenprism import TokenprismError, diff
 from tokenprism.cli import cli
+from tokenprism.features.build import editing
 from tokenprism.features.vocabulary.differences.verdict import Change, Entry
 from tokenprism.features.vocabulary.view.changes import diff_view
 from tokenprism.tokenizers.backends import pipelines
@@ -64,7 +65,7 @@ def test_entry_taken_from_the_middle_renumbers_the_rest(against):
         ({"merges": MERGES[::-1]}, Change("model", "merges[0]", '["t","e"]', '["e","a"]')),
         ({"merges": MERGES[:2]}, Change("model", "len(merges)", "3", "2")),
         ({"merges": []}, Change("model", "len(merges)", "3", "0")),
-        ({"pad_token": "[PAD]"}, Change("special_tokens", "pad_token", None, "[PAD]")),
+        ({"pad_token": "[UNK]"}, Change("special_tokens", "pad_token", None, "[UNK]")),
         ({"added": ["te"]}, Change("special_tokens", "te", None, "added, normalized")),
         ({"model_max_length": 8}, Change("settings", "model_max_length", None, "8")),
     ],
@@ -133,3 +134,8 @@ def test_command_begins_with_the_verdict_and_exits_with_3_on_a_difference(tmp_pa
     assert (same.exit_code, other.exit_code, as_json.exit_code) == (0, 3, 3)
     assert same.stdout.startswith("Identical") and other.stdout.startswith("Compatible")
     assert json.loads(as_json.stdout).items() >= {"added": 1, "removed": 0, "moved": 0}.items()
+
+
+def test_chinese_word_added_to_bert_is_tried_as_it_was_given():
+    bert = load("bert-base-uncased")
+    assert [sample.text for sample in diff(bert, editing.extend(bert, "a", ["乌龙茶"])).samples] == ["乌龙茶"]

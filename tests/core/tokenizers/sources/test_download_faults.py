@@ -124,7 +124,7 @@ def test_cache_that_another_program_filled_in_part_is_completed_once(mirror, hel
     mirror.requests.clear()
     assert tokenprism.load("some/bert").conventions.special_tokens["pad_token"] == "[PAD]"
     assert is_on_disk("some/bert")
-    assert mirror.requests == []
+    assert [method for method, _path in mirror.requests] == ["HEAD"]  # was it pushed to?
 
 
 def test_cache_with_enough_serves_when_the_hub_fails_and_one_without_does_not(mirror):
@@ -165,11 +165,11 @@ def test_repository_with_own_code_and_a_pipeline_uses_the_pipeline_and_says_so(m
     assert not mark.exists()
 
 
-def test_code_for_a_processor_is_not_the_tokenizers_and_trust_needs_no_network(mirror):
+def test_code_for_a_processor_is_not_the_tokenizers_and_trust_downloads_nothing_more(mirror):
     files = mirror.repos["some/bert"]
     del files["tokenizer.json"]
     files["tokenizer_config.json"] = json.dumps({"auto_map": {"AutoProcessor": "own.Processor"}}).encode()
     assert tokenprism.load("some/bert").encode("tea").ids == TEA
     mirror.requests.clear()
     assert tokenprism.load("some/bert", trust_remote_code=True).notes == ()
-    assert mirror.requests == []
+    assert [method for method, _path in mirror.requests] == ["HEAD"]  # was it pushed to?

@@ -140,16 +140,14 @@ def test_whispers_rank_file_loads_with_the_ids_of_its_repository():
     Index(tokenizer)
 
 
-@pytest.mark.parametrize(
-    ("size", "note"), [(200_000, "Llama 4"), (248_044, None), (150_001, "split pattern is a guess")]
-)
-def test_rank_file_gets_the_pattern_of_its_length_or_a_guess_that_is_said(size, note):
+@pytest.mark.parametrize(("size", "note"), [(200_000, "Llama 4"), (248_044, None)])
+def test_rank_file_gets_the_pattern_of_its_length(size, note):
     o200k = load("o200k_base")
     ranks = {token: rank for token, rank in o200k.ranks.items() if rank < size}
     ranks |= {b"\xff\xfe%d" % rank: rank for rank in range(len(ranks), size)}
     from transformers.models.qwen3_5.tokenization_qwen3_5 import PRETOKENIZE_REGEX
 
-    pattern = {200_000: o200k.pattern, 248_044: PRETOKENIZE_REGEX}.get(size, load("cl100k_base").pattern)
+    pattern = {200_000: o200k.pattern, 248_044: PRETOKENIZE_REGEX}[size]
     files = {
         "tokenizer.model": b"".join(b"%s %d\n" % (base64.b64encode(t), rank) for t, rank in ranks.items())
     }
@@ -159,20 +157,21 @@ def test_rank_file_gets_the_pattern_of_its_length_or_a_guess_that_is_said(size, 
     assert note in str(*tokenizer.notes) if note else tokenizer.notes == ()
 
 
-def test_rank_file_in_a_subfolder_loads_and_a_chosen_pattern_is_no_guess(mirror):
+def test_rank_file_in_a_subfolder_loads_once_its_pattern_is_chosen(mirror):
     data = b"".join(b"%s %d\n" % (base64.b64encode(bytes([byte])), byte) for byte in range(256))
     mirror.repos["some/bert"]["original/tokenizer.model"] = data
-    assert "guess" in str(*converting.as_fast(tokenprism.load("some/bert/original")).notes)
+    with pytest.raises(TokenprismError, match="Choose its split pattern"):
+        tokenprism.load("some/bert/original")
     chosen = tokenprism.load("some/bert/original", pattern="gpt2")
     assert (chosen.encode("a").ids, chosen.notes) == ([97], ())
 
 
-def test_command_says_that_a_pattern_is_a_guess(tmp_path):
+def test_command_asks_for_the_pattern_of_an_unknown_rank_file(tmp_path):
     lines = (b"%s %d\n" % (base64.b64encode(bytes([byte])), byte) for byte in range(256))
     (file := tmp_path / "own.tiktoken").write_bytes(b"".join(lines))
-    done = cli("encode", "a", "-t", file, "--json")
+    refused, done = (cli("encode", "a", "-t", file, "--json", *more) for more in ((), ("--pattern", "gpt2")))
+    assert (refused.returncode, refused.stdout, "--pattern" in refused.stderr) == (1, "", True)
     assert json.loads(done.stdout)["ids"] == [97]
-    assert "split pattern is a guess" in done.stderr
 
 
 def test_two_spellings_of_one_harmony_token_each_keep_their_place():

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants, hf_hub_download
 
-from tokenprism import TokenprismError
+from tests.support.fake_hub import TOKEN
+from tokenprism import TokenprismError, settings
 from tokenprism.tokenizers.catalog import USUAL_CLASSIFIER
 from tokenprism.tokenizers.loading import is_on_disk, load_named
 from tokenprism.tokenizers.sources import hub as sources
@@ -57,6 +58,7 @@ def test_repository_unused_for_longest_makes_way_and_comes_again_when_asked_for(
 
 
 def test_operators_files_are_used_and_stay_also_where_a_visitor_came_first(app, monkeypatch):
+    monkeypatch.setenv(settings.HUB_LOGIN, "1")
     sources.fetch("some/a")
     with monkeypatch.context() as operator:
         operator.setattr(visitor_cache, "most_mb", None)
@@ -68,7 +70,7 @@ def test_operators_files_are_used_and_stay_also_where_a_visitor_came_first(app, 
         sources.fetch(f"some/{name}")
     app.requests.clear()
     assert held() == list("acd")
-    assert load_named("some/bert").encode("tea").ids == TEA
+    assert sources.fetch("some/bert").is_relative_to(constants.HF_HUB_CACHE)
     assert (files_in(constants.HF_HUB_CACHE), app.requests) == (before, [])
 
 
@@ -132,3 +134,24 @@ def test_loaded_tokenizer_outlasts_the_removal_of_its_files(app):
     pass_an_hour()
     assert list(tokenizer.files()) == ["tokenizer.json"]
     assert (tokenizer.encode("tea").ids, tokenizer.roles()["pad_token"]) == (TEA, "[PAD]")
+
+
+@pytest.mark.parametrize("kind", ["private", "gated"])
+def test_visitor_gets_neither_the_operators_login_nor_what_it_fetched(app, monkeypatch, kind):
+    getattr(app, kind).add("some/bert")
+    app.repos["some/bert"]["model.safetensors"] = b"weights"
+    monkeypatch.setenv("HF_TOKEN", TOKEN)
+    with monkeypatch.context() as command:
+        command.setattr(visitor_cache, "most_mb", None)
+        assert load_named("some/bert").encode("tea").ids == TEA
+        sources.fetch_weights("some/bert")
+    for allowing in (settings.HUB_LOGIN, "1"), (settings.OFFER, "some/bert"):
+        with monkeypatch.context() as operator:
+            operator.setenv(*allowing)
+            app.push("some/bert", {})
+            assert load_named("some/bert").encode("tea").ids == TEA
+        app.logins.clear()
+        for attempt in (load_named, sources.fetch_weights):
+            with pytest.raises(TokenprismError, match="--hub-login"):
+                attempt("some/bert")
+        assert (is_on_disk("some/bert"), app.logins) == (False, {None})

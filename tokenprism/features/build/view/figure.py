@@ -3,9 +3,9 @@
 from tokenprism.errors import TokenprismError
 from tokenprism.features.build.result import BuildResult
 from tokenprism.features.explore.view.figure import counting_of, tokens_of, values_of
-from tokenprism.features.figure import Figure, Value
+from tokenprism.features.figure import Figure, Value, no_figure
 from tokenprism.features.result import NEEDS_UPLOAD
-from tokenprism.i18n import N_, _
+from tokenprism.i18n import _
 from tokenprism.tokenizers.labels import label
 from tokenprism.view.base.prose import sentence
 from tokenprism.view.tokens import counts
@@ -16,7 +16,7 @@ def draw(result: BuildResult) -> Figure:
     if page.tab == "extend":
         return _extended(result)
     if page.tab == "race":
-        raise TokenprismError(N_("This tab cannot be a figure. Share another of the page's tabs."))
+        raise no_figure("train", "extend")
     if page.tab != "train":
         raise TokenprismError(NEEDS_UPLOAD)
     tokenizer = result.train()
@@ -29,7 +29,7 @@ def draw(result: BuildResult) -> Figure:
 
 def _extended(result: BuildResult) -> Figure:
     page, fast, extended = result.page, result.base, result.extended
-    before, after = fast.encode(page.sample), extended.encode(page.sample)
+    before, after = fast.encode(result.sample), extended.encode(result.sample)
     html = "".join(
         sentence(title, size=encoding.tokenizer.vocab_size) + tokens_of(encoding)
         for title, encoding in (

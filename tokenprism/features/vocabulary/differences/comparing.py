@@ -85,5 +85,7 @@ def _samples(old: Tokenizer, new: Tokenizer, *changed: list[Entry]) -> Iterator[
     for entries in changed:
         for entry in entries[:_SAMPLED_ENTRIES]:
             tokenizer, token_id = entry.source(old, new)
-            if text := tokenizer.token_bytes(token_id).decode(errors="ignore"):
+            if text := tokenizer.added_as(token_id) or tokenizer.token_bytes(token_id).decode(
+                errors="ignore"
+            ):
                 yield text

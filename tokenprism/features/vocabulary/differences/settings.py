@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tokenprism.tokenizers.sources.formats import TEMPLATE_FILE, read_json
+from tokenprism.tokenizers.sources.formats import read_json
+from tokenprism.tokenizers.sources.settings_files import TEMPLATE
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _ROLES = ("bos_token", "eos_token", "unk_token", "sep_token", "pad_token", "cls_token", "mask_token")
@@ -27,7 +28,7 @@ def settings_of(tokenizer: Tokenizer) -> Settings:
         if not tokenizer.has_model_inputs:
             return Settings(tokenizer.roles(), "")
         usual = tokenizer.conventions
-        templates = {"default": usual.chat_template, "tool_use": usual.tool_template}
+        templates = {"default": usual.chat_template, **usual.named_templates}
         return Settings(every_role(tokenizer), _joined(templates))
 
     config = read_json(_CONFIG, files[_CONFIG])
@@ -35,11 +36,7 @@ def settings_of(tokenizer: Tokenizer) -> Settings:
     stated |= config if "added_tokens_decoder" in config else {}  # transformers then ignores the older file
     is_whole = config.get("tokenizer_class") in _CLASSES_WITHOUT_DEFAULTS
     roles = {role: _spelling(stated.get(role)) for role in _ROLES if role in stated or is_whole}
-    template = (
-        files[TEMPLATE_FILE].decode(errors="replace")
-        if TEMPLATE_FILE in files
-        else config.get("chat_template")
-    )
+    template = files[TEMPLATE].decode(errors="replace") if TEMPLATE in files else config.get("chat_template")
     if isinstance(template, list):
         template = _joined(
             {each.get("name"): each.get("template") for each in template if isinstance(each, dict)}

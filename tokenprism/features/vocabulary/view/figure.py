@@ -1,7 +1,6 @@
 """Vocabulary as a figure."""
 
-from tokenprism.errors import TokenprismError
-from tokenprism.features.figure import Figure, Value
+from tokenprism.features.figure import Figure, Value, no_figure
 from tokenprism.features.vocabulary import surveys
 from tokenprism.features.vocabulary.result import ROWS, VocabularyResult
 from tokenprism.features.vocabulary.view import entries_table
@@ -9,10 +8,11 @@ from tokenprism.features.vocabulary.view.changes import diff_view, page_count
 from tokenprism.features.vocabulary.view.surveys import (
     coverage_table,
     entries_by_script,
+    model_facts,
     overlap_view,
     special_table,
 )
-from tokenprism.i18n import N_, _
+from tokenprism.i18n import _
 from tokenprism.text.amounts import percent
 from tokenprism.tokenizers.labels import label
 from tokenprism.view.base.prose import remark, side_by_side
@@ -40,7 +40,7 @@ def draw(result: VocabularyResult) -> Figure:
             html = overlap_view(overlap, name, label(page.tokenizer_names()[1]))
             values["shared"] = sum(map(len, overlap.shared.values()))
         case "special":
-            html = special_table(result.tokenizer)
+            html = model_facts(result.tokenizer) + special_table(result.tokenizer)
         case "diff":
             changes = result.changes
             html = diff_view(changes, page.page if page.page <= page_count(changes) else 1)
@@ -50,7 +50,7 @@ def draw(result: VocabularyResult) -> Figure:
                 "moved": len(changes.moved),
             }
         case _:
-            raise TokenprismError(N_("This tab cannot be a figure. Share another of the page's tabs."))
+            raise no_figure("search", "composition", "overlap", "special", "diff")
     return Figure(name, html, values)
 
 

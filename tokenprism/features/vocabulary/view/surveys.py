@@ -11,7 +11,7 @@ from tokenprism.view.base.prose import remark, sentence
 from tokenprism.view.base.tables import plain_table
 
 _MOST_SCRIPTS = 14
-_MOST_SPECIAL = 300
+_MOST_SPECIAL, _MOST_STOPS = 300, 40
 
 
 def entries_by_script(index: Index) -> list[tuple[str, int]]:
@@ -65,6 +65,23 @@ def overlap_view(found: surveys.Overlap, first: str, second: str) -> str:
     ]
     headings = (heading for side in (_("In both"), *only) for heading in (side, _("For example")))
     return summary + about + plain_table("overlap", [_("Script"), *headings], rows, listing=True)
+
+
+def model_facts(tokenizer: Tokenizer) -> str:
+    """Where generation stops, and how much the model reads."""
+    facts, html = tokenizer.facts, ""
+    if tokenizer.stop_ids:
+        tokens = ", ".join(f"{tokenizer.label(each)} ({each})" for each in tokenizer.stop_ids[:_MOST_STOPS])
+        message = (
+            _("Generation stops at **{tokens}**, by `{file}`.")
+            if facts.stop_ids_from
+            else _("No file says where generation stops. The end token is **{tokens}**.")
+        )
+        html += sentence(message, tokens=tokens, file=facts.stop_ids_from)
+    if facts.max_length:
+        message = _("The model reads at most **{limit:,}** tokens, by `{file}`.")
+        html += sentence(message, limit=facts.max_length, file=facts.max_length_from)
+    return html
 
 
 def special_table(tokenizer: Tokenizer) -> str:
