@@ -4,14 +4,13 @@ Each is a whole process, start-up included.
 """
 
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import islice
 from pathlib import Path
+
+from benchmarks.processes import measured
 
 REPO = "openai-community/gpt2"
 MEGABYTES = 50
@@ -44,13 +43,10 @@ def write(file: Path, megabytes: int) -> None:
             out.write(f"{draw.choice(pool)} {draw.randrange(10**6)}\n".encode())
 
 
-def run(*arguments: str | Path) -> tuple[float, float, int]:
+def run(module: str, *arguments: str | Path) -> tuple[float, float, int]:
     """Seconds, peak memory in MB, and the count."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", *arguments], stdout=subprocess.PIPE) as process:
-        _pid, _status, usage = os.wait4(process.pid, 0)
-        printed = process.communicate()[0]
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3, json.loads(printed)["tokens"]
+    seconds, megabytes, printed = measured(module, *arguments)
+    return seconds, megabytes, json.loads(printed)["tokens"]
 
 
 def main() -> None:
@@ -58,11 +54,13 @@ def main() -> None:
         file, tenth = Path(folder) / "texts.txt", Path(folder) / "tenth.txt"
         write(file, MEGABYTES)
         write(tenth, MEGABYTES // 10)
-        ours = ("tokenprism", "count", "-t", "gpt2", "--json", "--file")
+        ours = ("tokenprism", "count", "-t", "gpt2", "--json", "--format", "text", "--file")
         small, (seconds, memory, tokens) = run(*ours, tenth), run(*ours, file)
         print("| Way | Seconds | Against `count` | Peak memory | Tokens |\n|---|--:|--:|--:|--:|")
         print(f"| `count`, a tenth of the file | {small[0]:.1f} | | {small[1]:.0f} MB | {small[2]:,} |")
         print(f"| `count` | {seconds:.1f} | 1.00 | {memory:.0f} MB | {tokens:,} |", flush=True)
+        other, memory, tokens = run("tokenprism", "count", "-t", "gpt2", "--json", file)
+        print(f"| as one text | {other:.1f} | {other / seconds:.2f} | {memory:.0f} MB | {tokens:,} |")
         for label, way in (("bare `encode_batch_fast`", "bare"), ("a loop over `AutoTokenizer`", "loop")):
             other, memory, tokens = run("benchmarks.count", way, file)
             print(

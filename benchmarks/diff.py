@@ -10,16 +10,22 @@ from pathlib import Path
 
 import tokenprism
 from benchmarks.core import seconds
+from tokenprism.cli.outputs import new_folder
 from tokenprism.features.build import saving
 from tokenprism.features.vocabulary.view.changes import diff_view
 
 ROUNDS = 3
 
 
+def _write(files: dict[str, bytes], folder: Path) -> None:
+    with new_folder(folder) as save:
+        save(files)
+
+
 def write_all(root: Path) -> None:
     source = tokenprism.load("o200k_base")
     files = saving.folder_files(source)
-    saving.write(files, root / "folder")
+    _write(files, root / "folder")
 
     pipeline = json.loads(files["tokenizer.json"])
     model, draw = pipeline["model"], random.Random(0)
@@ -29,13 +35,13 @@ def write_all(root: Path) -> None:
         for n in range(100)
     ]
     extended = pipeline | {"added_tokens": pipeline["added_tokens"] + words}
-    saving.write(files | {"tokenizer.json": json.dumps(extended).encode()}, root / "extended")
+    _write(files | {"tokenizer.json": json.dumps(extended).encode()}, root / "extended")
 
     special = {token["content"] for token in pipeline["added_tokens"]}
     plain = {piece: token_id for piece, token_id in model["vocab"].items() if piece not in special}
     model["vocab"] |= dict(zip(plain, draw.sample(list(plain.values()), len(plain)), strict=True))
     draw.shuffle(model["merges"])
-    saving.write(files | {"tokenizer.json": json.dumps(pipeline).encode()}, root / "renumbered")
+    _write(files | {"tokenizer.json": json.dumps(pipeline).encode()}, root / "renumbered")
 
     ranks = source.files()["tokenizer.tiktoken"]
     (root / "ranks.tiktoken").write_bytes(ranks)

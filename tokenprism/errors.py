@@ -36,6 +36,10 @@ class NotFoundError(TokenprismError):
     """Nothing has that name."""
 
 
+class NotTextError(TokenprismError):
+    """The file is binary, or an archive."""
+
+
 class GatedError(TokenprismError):
     """The repository exists, but this user may not read it."""
 

@@ -1,17 +1,23 @@
 """Take a whole request: pasted, or as a file."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
 from components.shell import state
-from components.widgets.display import explained, show_error
+from components.widgets.display import explained, message_of, show_error
 from components.widgets.file_tables import take_text
 from components.widgets.uploads import pick_files
 from tokenprism.errors import TokenprismError
-from tokenprism.features.chat.reading import read_request, request_text
+from tokenprism.features.chat.reading import SeveralRequestsError, read_request, request_text
 from tokenprism.features.chat.record import Chat
 from tokenprism.i18n import _
+from tokenprism.records.fields import Field
 
 _FORM = '{"messages": [{"role": "user", "content": "…"}], "tools": […]}'
+_SEVERAL = "several-requests"
+_MOST_OFFERED = 1_000
 
 
 def bring_request() -> None:
@@ -23,16 +29,46 @@ def bring_request() -> None:
         with st.container():
             if error := st.session_state.pop("paste-error", None):
                 show_error(error)
+            _choose_among_several()
         with explained():
             for file in pick_files(Chat.request_file, _("The same, as a file")):
-                take_text(file, request_text, lambda text: Chat.holding(read_request(text)))
+                take_text(file, request_text, _values)
+
+
+def _values(text: str) -> dict[Field[Any], Any]:
+    """None yet, where the visitor has to choose a request first."""
+    st.session_state.pop(_SEVERAL, None)
+    try:
+        return Chat.holding(read_request(text))
+    except SeveralRequestsError as error:
+        st.session_state[_SEVERAL] = text, error
+        return {}
 
 
 def _paste() -> None:
+    _take(lambda: {**_values(st.session_state["pasted-request"]), Chat.request_file: None})
+
+
+def _take(values: Callable[[], dict[Field[Any], Any]]) -> None:
     state.resume_language()
     try:
-        request = read_request(st.session_state["pasted-request"])
+        state.choices().replace(values())
     except TokenprismError as error:
         st.session_state["paste-error"] = error
-    else:
-        state.choices().replace({**Chat.holding(request), Chat.request_file: None})
+
+
+def _choose_among_several() -> None:
+    if _SEVERAL not in st.session_state:
+        return
+    text, error = st.session_state[_SEVERAL]
+    key = f"which-request-{id(error)}"
+    st.selectbox(
+        message_of(error),
+        range(1, min(len(error.places), _MOST_OFFERED) + 1),
+        index=None,
+        format_func=lambda number: f"{number}: {error.places[number - 1]}",
+        placeholder=_("Choose a request"),
+        key=key,
+        on_change=_take,
+        args=[lambda: Chat.holding(read_request(text, st.session_state[key] or 1))],
+    )

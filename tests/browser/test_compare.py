@@ -51,12 +51,13 @@ def test_file_of_many_texts_gives_totals_the_share_cut_and_a_download(visit):
     settle(page)
     assert download(page, "Download the counts").decode("utf-8-sig").splitlines() == [
         *("row,text,char tokens,byte tokens", "4,'007,3,3", "5,'=1+1,4,4", "6,茶叶,2,6"),
-        *("total,,9,13", "unknown share,,0.0,0.0", "rows over 4 with special tokens,,0,1", "warning,,,"),
+        *("total,,9,13", "unknown share,,0.0,0.0", "max_length,,4,4"),
+        *("rows over it with special tokens,,0,1", "warning,,,"),
     ]
 
 
 def test_doubtful_encoding_is_asked_about(visit):
     page = visit("compare", tokenizer="char,byte", tab="many")
-    upload(page, a_txt=b"tea\n" + "价格只要".encode("gbk") + b"\x8020\n")
+    upload(page, a_txt=b"tea\n" * 1_100_000 + "价格只要".encode("gbk") + b"\x8020\n")
     page.get_by_role("button", name=re.compile("^GBK")).click()
     expect(page.get_by_test_id("preview")).to_contain_text("价格只要€20")

@@ -13,7 +13,7 @@ def test_a_click_appends_an_id_and_typing_starts_anew(visit):
     expect(view.locator("tbody th").first).to_have_text("acular")
     page.get_by_role("textbox", name="Prompt").fill("The link is http")
     expect(view.locator("tbody th").first).to_have_text("://")
-    expect(page.get_by_role("button", name="Remove the last token")).to_be_hidden()
+    expect(page.get_by_role("button", name="Remove the last token")).to_be_disabled()
 
 
 def test_double_click_appends_once_and_the_second_prompt_follows_after_an_example(visit):

@@ -7,12 +7,11 @@ from playwright.sync_api import expect
 from scripts import harness
 from scripts.harness import settle
 from tests.browser.actions import PICKER, VOCABULARY, choose, expect_count, go_to
-from tests.support import own_code
-from tokenprism.features.build import saving
+from tests.support import own_code, write_folder
 
 
 def test_operator_names_the_folders_and_the_code_and_a_visitor_cannot(visit, hub, tmp_path):
-    saving.write({"vocab.txt": VOCABULARY}, tmp_path / "offered" / "tiny")
+    write_folder({"vocab.txt": VOCABULARY}, tmp_path / "offered" / "tiny")
     hub.repos["own/code"] = own_code.repository(tmp_path / "trusted")
     hub.repos["own/other"] = own_code.repository(tmp_path / "untrusted")
     flags = ["--tokenizers-dir", str(tmp_path / "offered"), "--trust-remote-code", "own/code"]
@@ -31,7 +30,7 @@ def test_operator_names_the_folders_and_the_code_and_a_visitor_cannot(visit, hub
             choose(page, "Tokenizer: pick one", name)
             expect(page.get_by_test_id("stAlert")).to_contain_text(f"{name} {message}")
         choose(page, "Tokenizer: pick one", "bpe-2000")  # not the start of "BPE · 200,019"
-        expect(page.get_by_test_id("stAlert")).to_contain_text("no repository bpe-2000")
+        expect(page.get_by_test_id("stAlert")).to_contain_text("no public repository bpe-2000")
     assert not (tmp_path / "untrusted").exists()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from components.shell.results import SHARED
 from tests.pages.opening import TABS, open_page
-from tests.support import load
+from tests.support import load, write_folder
 from tokenprism import settings
 from tokenprism.features.build import saving
 from tokenprism.features.pages import PAGES, RECORDS
@@ -61,7 +61,7 @@ def test_pairs_with_a_blank_line_are_not_shifted():
 def test_tokenizer_that_pads_on_the_left_does_so_on_batch(tmp_path, monkeypatch):
     files = saving.folder_files(load("bert-base-uncased"))
     files["tokenizer_config.json"] = files["tokenizer_config.json"].replace(b'"right"', b'"left"')
-    saving.write(files, tmp_path / "left")
+    write_folder(files, tmp_path / "left")
     monkeypatch.setenv(settings.TOKENIZERS_DIR, str(tmp_path))
     app = open_page("batch", tokenizer="local:left", text="a b\na", tab="np")
     assert "[0, 1, 1, 1]" in app.code[0].value

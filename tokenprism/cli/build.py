@@ -20,6 +20,7 @@ from tokenprism.cli.common import (
     load_named,
     mention,
 )
+from tokenprism.cli.outputs import new_folder
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
 from tokenprism.features.build import converting, editing, saving, training
 from tokenprism.features.build.training import Algorithm
@@ -46,13 +47,11 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a tokenizer on a file with a text on each line or row."""
-    saving.check_empty(output)
     reading = reading_of(file_format, encoding, column, header_row, sheet)
     recipe = training.Recipe(algorithm, vocab_size, lowercase, byte_fallback)
-    with texts_of(file, reading) as texts, _learning_bar() as watch:
+    with new_folder(output) as save, texts_of(file, reading) as texts, _learning_bar() as watch:
         made = training.train(str(output), texts, recipe, watch)
-    files = made.files() if algorithm.is_sentencepiece else saving.folder_files(made)
-    saving.write(files, output)
+        save(files := made.files() if algorithm.is_sentencepiece else saving.folder_files(made))
     if made.vocab_size != vocab_size:
         mention(f"This corpus gave {made.vocab_size:,} entries, not {vocab_size:,}.")
     result = {"output": str(output), "files": list(files), "vocab_size": made.vocab_size}
@@ -107,20 +106,18 @@ def convert(
     as_json: AsJson = False,
 ) -> None:
     """Save a tokenizer as a folder that AutoTokenizer loads, and report where its IDs differ."""
-    saving.check_empty(output)
-    original = load_named(tokenizer, pattern)
-    fast = converting.as_fast(original)
-    with ExitStack() as stack:
+    with new_folder(output) as save, ExitStack() as stack:
+        original = load_named(tokenizer, pattern)
+        fast = converting.as_fast(original)
         texts = (
             stack.enter_context(texts_of(file, reading_of(None, encoding, column, None, None)))()
             if file
             else converting.sample_texts()
         )
         report = converting.agreement(original, fast, texts)
-    tokens = [*(add or ()), *(editing.series(*series) if series else ())]
-    made = editing.extend(fast, str(output), tokens, special=special, single=template, pair=pair_template)
-    saving.write(saving.folder_files(made), output)
-
+        tokens = [*(add or ()), *(editing.series(*series) if series else ())]
+        made = editing.extend(fast, str(output), tokens, special=special, single=template, pair=pair_template)
+        save(saving.folder_files(made))
     examples = [{"text": a.text, "original": a.pieces, "converted": b.pieces} for a, b in report.examples]
     if as_json:
         result = {

@@ -22,14 +22,17 @@ from tokenprism.cli.common import (
     read_input,
 )
 from tokenprism.cli.paint import paint
+from tokenprism.errors import TokenprismError
 from tokenprism.features.chat.applying import measure
 from tokenprism.features.chat.chat_tokens import Chat
 from tokenprism.features.chat.estimate import Estimate
-from tokenprism.features.chat.reading import read_request, request_text
+from tokenprism.features.chat.messages import Request
+from tokenprism.features.chat.reading import SeveralRequestsError, read_request, request_text
 from tokenprism.files.guesses import encoding_notes
 from tokenprism.tokenizers.model_settings import IGNORED
 
 _USUAL = ["smollm2-instruct"]
+_MOST_LISTED = 10
 
 
 def chat(
@@ -45,16 +48,15 @@ def chat(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A template variable, as JSON or text. Repeatable."),
     ] = None,
+    number: Annotated[
+        int | None, typer.Option("--request", min=1, help="Which request, where the file has several.")
+    ] = None,
     pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what a model gets for a request, or for a list of messages, and where the tokens go."""
     given = dict(map(_variable, variables or ()))
-    with opened(file) as (stream, name):
-        pasted, used = request_text(stream, name, encoding)
-    if not encoding:
-        mention_notes(encoding_notes(used))
-    request = read_request(pasted)
+    request = _read(file, encoding, number)
     request = replace(
         request,
         variables=request.variables | given,
@@ -79,6 +81,20 @@ def chat(
         if result.labels and (trained := result.count - result.labels.count(IGNORED)):
             figures["trained"] = trained
         emit(" · ".join(f"{name}: {count:,}" for name, count in figures.items()))
+
+
+def _read(file: File, encoding: FileEncoding, number: int | None) -> Request:
+    with opened(file) as (stream, name):
+        pasted, used = request_text(stream, name, encoding)
+    if not encoding:
+        mention_notes(encoding_notes(used))
+    try:
+        return read_request(pasted, number)
+    except SeveralRequestsError as error:
+        for listed, place in enumerate(error.places[:_MOST_LISTED], 1):
+            mention(f"{listed}: {place or 'the whole file'}")
+        template = "Requests in {name}: {count:,}. Choose one with --request N, or measure all with `check`."
+        raise TokenprismError(template, name=name, count=len(error.places)) from None
 
 
 def _variable(setting: str) -> tuple[str, Any]:

@@ -22,8 +22,8 @@ from tokenprism.cli.common import (
     mention_notes,
     opened,
     read_input,
-    write_file,
 )
+from tokenprism.cli.outputs import html_file
 from tokenprism.cli.rows import FileFormat, HeaderRow, Sheet, reading_of, spooled
 from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.findings import Finding
@@ -34,6 +34,7 @@ from tokenprism.features.dataset.sources import guesses_of, of_paths, of_stream
 from tokenprism.features.dataset.tallying import tally
 from tokenprism.features.dataset.view import verdict_of
 from tokenprism.features.dataset.view.report import report_page
+from tokenprism.files.shards import expanded
 from tokenprism.text.escaping import escaped
 from tokenprism.view.render import figure
 
@@ -71,8 +72,10 @@ def check(
     reading, columns = reading_of(file_format, encoding, None, header_row, sheet), columns or []
     chat_template = read_input(None, [template], "utf-8-sig") if template else None
     with ExitStack() as stack, advising_encoding():
+        paths = expanded([*(files or ()), *(more_files or ())])
+        save = stack.enter_context(html_file(report, "report", paths)) if report else None
         try:
-            if paths := [*(files or ()), *(more_files or ())]:
+            if paths:
                 sources = of_paths(paths, reading, shape, columns)
             else:
                 pipe, name = stack.enter_context(opened(None))
@@ -85,8 +88,8 @@ def check(
         loaded = load_named(tokenizer, pattern)
         gc.set_threshold(100_000)  # a batch is thousands of short-lived objects, and hardly a cycle
         found = tally(loaded, _with_progress(measure(loaded, sources, chat_template)), max_length)
-        if report:
-            write_file(report, report_page(found, loaded, sources, chat_template, [*loaded.notes, *guesses]))
+        if save:
+            save(report_page(found, loaded, sources, chat_template, [*loaded.notes, *guesses]))
     emit(
         json.dumps(found.as_dict(), ensure_ascii=False) if as_json else "\n".join(map(escaped, _lines(found)))
     )

@@ -117,10 +117,10 @@ def read_input(argument: str | None, file: Sequence[Path] | None, encoding: str 
     return text
 
 
-def emit(output: str) -> None:
+def emit(output: str, end: str = "\n") -> None:
     """Print a command's result, with any colours that it has."""
     try:
-        typer.echo(output, color=True)
+        typer.echo(output + end, nl=False, color=True)
     except BrokenPipeError:
         raise  # the reader, such as `head`, has seen enough; Typer ends quietly
     except OSError as error:
@@ -130,18 +130,10 @@ def emit(output: str) -> None:
         raise TokenprismError(template, reason=error.strerror or "") from error
 
 
-def write_file(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        template = N_("Could not write to {name} ({reason}). Name another folder.")
-        raise TokenprismError(template, name=str(path), reason=error.strerror or "") from error
-
-
-def mention_notes(notes: Iterable[Note]) -> None:
+def mention_notes(notes: Iterable[Note], file: str = "") -> None:
     for note in notes:
         remedy = f" If that is wrong, pass --{note.option.replace('_', '-')}." if note.option else ""
-        mention(note.message() + remedy)
+        mention((f"{file}: " if file else "") + note.message() + remedy)
 
 
 def mention(message: str) -> None:

@@ -21,10 +21,9 @@ from tokenprism.cli.common import (
     read_input,
 )
 from tokenprism.cli.paint import paint
-from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
+from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, has_rows, reading_of, texts_of
 from tokenprism.errors import TokenprismError
 from tokenprism.features.compare import comparison
-from tokenprism.files.reading import Format, Reading, format_of
 from tokenprism.text.amounts import percent
 from tokenprism.text.limits import check_text
 from tokenprism.tokenizers.counting import MOST_UNKNOWN, Total, fewest, measure
@@ -76,11 +75,7 @@ def compare(
     """
     names = list(dict.fromkeys(tokenizers or comparison.USUAL))
     reading = reading_of(file_format, encoding, column, header_row, sheet)
-    if (
-        reading != Reading(encoding=encoding)
-        or max_length
-        or (file and format_of(file[0].name) != Format.TEXT)
-    ):
+    if max_length or has_rows(file[0] if file else None, reading):
         if text is not None:
             raise typer.BadParameter("Options for rows need --file or standard input, not an argument.")
         with texts_of(file, reading, measuring=True) as texts:

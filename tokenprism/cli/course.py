@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from tokenprism.cli.common import FileEncoding, load_with_progress, mention, opened, write_file
+from tokenprism.cli.common import FileEncoding, load_with_progress, mention, opened
+from tokenprism.cli.outputs import html_file
 from tokenprism.courses.exporting import export, left_out
 from tokenprism.courses.figures import draw, result_of
 from tokenprism.courses.reading import read_file
@@ -25,17 +26,16 @@ def course(
     """Write a course as one HTML file that needs no server. With a mistake in it, write nothing."""
     if lang and not match_language(lang):
         raise typer.BadParameter("--lang takes en, zh-Hans or zh-Hant.")
-    if output.resolve() == file.resolve():
-        raise typer.BadParameter("-o names the course itself. Give another path, such as course.html.")
-    with opened([file]) as (stream, name):
-        read = read_file(stream, name, encoding)
-    sources = Sources(cache(load_with_progress))
-    made = export(read, lambda _number, record: draw(result_of(record, sources)), match_language(lang))
-    for each in (*read.notes, *made.mistakes):
-        mention(f"{name}: {each}")
-    if made.mistakes:
-        raise typer.Exit(1)
-    write_file(output, made.html)
+    with html_file(output, "course", [file]) as save:
+        with opened([file]) as (stream, name):
+            read = read_file(stream, name, encoding)
+        sources = Sources(cache(load_with_progress))
+        made = export(read, lambda _number, record: draw(result_of(record, sources)), match_language(lang))
+        for each in (*read.notes, *made.mistakes):
+            mention(f"{name}: {each}")
+        if made.mistakes:
+            raise typer.Exit(1)
+        save(made.html)
     if notice := left_out(read):
         mention(notice)
     typer.echo(f"Wrote {output}. Lessons: {len(read.lessons)}.")

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import typer
@@ -11,7 +12,7 @@ import typer
 from tokenprism.cli.common import File, FileEncoding, mention, mention_notes, once, opened, progress_bar
 from tokenprism.errors import NotFoundError, TokenprismError
 from tokenprism.files.columns import empty
-from tokenprism.files.reading import Format, Reading
+from tokenprism.files.reading import Format, Reading, format_of
 from tokenprism.files.table import Table, open_table
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
@@ -44,6 +45,12 @@ def reading_of(
     return Reading(file_format, encoding, once(column, "--column"), header_row, once(sheet, "--sheet"))
 
 
+def has_rows(file: Path | None, reading: Reading) -> bool:
+    """Whether its suffix or an option says that a file holds many texts."""
+    is_table = file is not None and format_of(file.name) is not Format.TEXT
+    return is_table or reading != Reading(encoding=reading.encoding)
+
+
 @contextmanager
 def texts_of(
     file: File, reading: Reading, *, measuring: bool = False
@@ -57,7 +64,7 @@ def texts_of(
             stream = stack.enter_context(spooled(stream, name))
         size = stream.seek(0, 2)
         table = open_table(stream, name, reading)
-        mention_notes(table.guesses)
+        mention_notes(table.guesses, name)
         index = (
             _column_of_chats(table, reading)
             if measuring and table.holds_chats
@@ -86,7 +93,9 @@ def texts_of(
                 return
             # The commands never guess a column, and the other guesses have been said.
             notes = table.notes(table.columns[index])
-            mention_notes(note for note in notes if note not in table.guesses and note.option != "column")
+            mention_notes(
+                (note for note in notes if note not in table.guesses and note.option != "column"), name
+            )
             if blank:
                 mention(f"Rows skipped for having nothing in “{table.columns[index]}”: {blank:,}.")
 

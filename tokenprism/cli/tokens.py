@@ -1,5 +1,6 @@
 """`tokenprism encode` and `tokenprism decode`."""
 
+import io
 import json
 import sys
 from typing import Annotated
@@ -17,12 +18,15 @@ from tokenprism.cli.common import (
     emit,
     load_named,
     mention,
+    opened,
     read_input,
 )
 from tokenprism.cli.paint import paint, summary
 from tokenprism.features.explore.exports import encoding_json
+from tokenprism.files.text import exact_text
 from tokenprism.text.escaping import printable
-from tokenprism.tokenizers.pasted import Decoded, decode_pasted
+from tokenprism.tokenizers.pasted import LONGEST_PASTE, OWN_JSON, Decoded, decode_pasted
+from tokenprism.tokenizers.reencoding import Reencoder
 
 _MOST_KEYS = 8
 _ROW_KEYS = ("text", "ids", "key", "untrained", "special_skipped")
@@ -44,11 +48,14 @@ def encode(
 ) -> None:
     """Show a text's tokens and their IDs."""
     source = read_input(text, file, encoding)
-    encoded = load_named(tokenizer, pattern).encode(
-        source, special_tokens=special_tokens, split_special_tokens=split_special_tokens
+    loaded = load_named(tokenizer, pattern)
+    encoded = Reencoder(loaded, special_tokens=special_tokens, split_special_tokens=split_special_tokens)(
+        source
     )
     if as_json:
-        emit("".join(encoding_json(encoded)))
+        for part in encoding_json(encoded):
+            emit(part, end="")
+        emit("")
         return
     console = Console()
     emit(paint(encoded, colour=console.is_terminal and not console.no_color))
@@ -68,7 +75,7 @@ def decode(
     as_json: AsJson = False,
 ) -> None:
     """Turn IDs or pieces back into text; a batch gives a line for each row."""
-    pasted = read_input(" ".join(ids) if ids else None, file, encoding)
+    pasted = read_input(" ".join(ids), file, encoding) if ids else _read_ids(file, encoding)
     loaded = load_named(tokenizer, pattern)
     rows = decode_pasted(loaded, pasted, skip_special_tokens=skip_special_tokens)
     _say_what_was_taken(rows)
@@ -85,13 +92,22 @@ def decode(
         emit(printable(text) if sys.stdout.isatty() else text)
 
 
+def _read_ids(file: File, encoding: FileEncoding) -> str:
+    with opened(file) as (stream, name):
+        data = stream.read(LONGEST_PASTE)
+        # After its IDs, `encode --json` prints many times as much again.
+        if OWN_JSON.match(start := data.decode(errors="ignore")):
+            while stream.read(LONGEST_PASTE):
+                pass
+            return start
+        return exact_text(io.BytesIO(data + stream.read(1)), name, encoding, LONGEST_PASTE - 1)[0]
+
+
 def _say_what_was_taken(rows: list[Decoded]) -> None:
     if keys := list(dict.fromkeys(row.key for row in rows if row.key)):
         mention(f"Took the IDs under: {', '.join(keys[:_MOST_KEYS])}{', …' if keys[_MOST_KEYS:] else ''}.")
     if rows and rows[0].by_token:
         mention("Took one ID from each token's line or record.")
-    if rows and rows[-1].unclosed:
-        mention("The last list is not closed, so its last ID may be cut short.")
     if rows and rows[0].passed_over:
         mention(f"Passed over: {', '.join(rows[0].passed_over)}.")
     if untrained := sum(row.untrained for row in rows):

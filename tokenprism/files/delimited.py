@@ -61,8 +61,38 @@ def sniff(lines: Callable[[], Iterator[str]], name: str, column: str | None, *, 
         elif named:
             scored.append(((named, 0.0, whole, 1), dialect | _ONE_COLUMN))
     if scored:
-        return max(scored, key=lambda item: item[0])[1]
+        best = max(scored, key=lambda item: item[0])[1]
+        return best | _DIALECTS[1] if best["delimiter"] == "\t" and _quotes_nothing(lines(), best) else best
     return _DIALECTS[1] | _ONE_COLUMN if tabs and not _sample(lines(), name, _ONE_COLUMN)[1] else _ONE_COLUMN
+
+
+def _quotes_nothing(lines: Iterator[str], dialect: Dialect) -> bool:
+    """Whether a TSV's quotation marks are text: taken as quoting, they are malformed or join whole rows."""
+    if "quoting" in dialect:
+        return True
+    tabs: list[int] = []  # of each line in the row that is being read
+
+    def counted() -> Iterator[str]:
+        for line in lines:
+            tabs.append(line.count("\t"))
+            yield line
+
+    try:
+        for cells in csv.reader(counted(), strict=True, **dialect):
+            if (
+                len(tabs) > 1
+                and len(cells) > 1
+                and set(tabs) - {0} == {len(cells) - 1}
+                and tabs[0]
+                and tabs[-1]
+            ):
+                return True
+            tabs.clear()
+    except csv.Error:
+        return len(set(tabs) - {0}) == 1
+    except TokenprismError:
+        pass  # it is met again when the rows are read
+    return False
 
 
 def _is_separator(top: Row, sample: list[Row], widths: list[int]) -> bool:

@@ -6,6 +6,7 @@ emoji into `?`, respell 1e5, and take memory by the square of the nesting.
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from itertools import count, islice, pairwise
 from typing import Any
@@ -57,7 +58,9 @@ def of_lines(text: Text, decoder: json.JSONDecoder) -> Values:
             continue
         try:
             value = text.undecodable(number) if UNDECODED in line else decoder.decode(line)
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            value = _too_deep(text.name, number)
+        except ValueError as error:
             template = N_(
                 "Row {row:,} of {name} is not one JSON object; it breaks near {excerpt}. JSON Lines has a "
                 "whole one on each line."
@@ -73,9 +76,17 @@ def of_document(text: Text, decoder: json.JSONDecoder) -> Values:
     in_array, separated = window.accept("["), True
     for number in count(1):
         closed = in_array and window.accept("]")
+        if closed and separated and number > 1:
+            template = N_(
+                "{name} has a comma after its last row, near line {line:,}, which JSON forbids. Delete it."
+            )
+            raise TokenprismError(template, name=text.name, line=window.line)
         if (closed or not in_array) and not window.peek():
             return
-        found = window.take(decoder) if separated and not closed else None
+        try:
+            found = window.take(decoder) if separated and not closed else None
+        except RecursionError:
+            raise _too_deep(text.name, number) from None
         if found is None:
             template = N_(
                 "{name} is not valid JSON at row {row:,}, near line {line:,}, or that row has over {limit:,} "
@@ -85,6 +96,13 @@ def of_document(text: Text, decoder: json.JSONDecoder) -> Values:
         value, undecoded = found
         yield number, text.undecodable(number) if undecoded else value
         separated = window.accept(",") or not in_array
+
+
+def _too_deep(name: str, row: int) -> TokenprismError:
+    template = N_(
+        "Row {row:,} of {name} is nested deeper than Python reads, about {limit:,} levels. Flatten it."
+    )
+    return TokenprismError(template, row=row, name=name, limit=sys.getrecursionlimit())
 
 
 class _Window:
@@ -120,7 +138,7 @@ class _Window:
             # Either way, the value may only go on past the window.
             try:
                 value, end = decoder.raw_decode(self._held, self._at)
-            except (ValueError, RecursionError) as error:
+            except ValueError as error:
                 if len(self._held) - self._at < LONGEST_LINE and self._extend():
                     continue
                 self._at = getattr(error, "pos", self._at)

@@ -7,7 +7,7 @@ import zlib
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from tokenprism.errors import TokenprismError
+from tokenprism.errors import NotTextError, TokenprismError
 from tokenprism.i18n import N_
 
 DAMAGED = N_(
@@ -71,7 +71,7 @@ def refuse_other_packing(head: bytes, name: str) -> None:
     kinds = [kind for kind, signature in _OTHERS.items() if re.match(signature, head)]
     if kinds or (name.lower().endswith(".zip") and head.startswith(b"PK")):
         template = N_("{name} is packed with {kind}. Unpack it first: only a single gzip is read as it is.")
-        raise TokenprismError(template, name=name, kind=kinds[0] if kinds else "zip")
+        raise NotTextError(template, name=name, kind=kinds[0] if kinds else "zip")
 
 
 class _Gunzipped(io.RawIOBase):

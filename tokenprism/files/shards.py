@@ -31,12 +31,7 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
     """Files as given, and for each folder its data files at any depth, with `part-2` before `part-10`."""
     files = []
     for path in expanded(paths):
-        try:
-            path.stat()
-            found = sorted(_data_files(path), key=_natural) if path.is_dir() else [path]
-        except OSError as error:
-            name = str(error.filename or path)
-            raise NotFoundError(_UNOPENED, name=name, reason=error.strerror or "") from error
+        found = [each for each in every_file(path) if each == path or _is_data(each.relative_to(path))]
         if not found:
             template = N_(
                 "Found no data file in the folder {name}. Looked for JSON, JSON Lines, Parquet, Arrow, CSV, "
@@ -47,7 +42,26 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def _data_files(folder: Path) -> Iterator[Path]:
+def every_file(path: Path) -> list[Path]:
+    """The file itself, or a folder's files at any depth. Of a hidden folder inside, only its own path."""
+    try:
+        path.stat()
+        return sorted(_walk(path), key=_natural) if path.is_dir() else [path]
+    except OSError as error:
+        name = str(error.filename or path)
+        raise NotFoundError(_UNOPENED, name=name, reason=error.strerror or "") from error
+
+
+def _is_data(path: Path) -> bool:
+    has_suffix = bool(named_format(path.name)) or path.name.lower().endswith(".gz")
+    return (
+        has_suffix
+        and not _NOT_DATA.fullmatch(path.name)
+        and not any(part.startswith("_") for part in path.parts)
+    )
+
+
+def _walk(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise error
 
@@ -57,10 +71,10 @@ def _data_files(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "_")))
-        for name in names:
-            if (named_format(name) or name.lower().endswith(".gz")) and not _NOT_DATA.fullmatch(name):
-                yield Path(parent, name)
+        yield from (
+            Path(parent, name) for name in (*names, *(each for each in folders if each.startswith(".")))
+        )
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
 
 
 def _natural(path: Path) -> list[list[str | int]]:

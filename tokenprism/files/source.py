@@ -12,7 +12,7 @@ from tokenprism.files.guesses import encoding_notes
 from tokenprism.files.header import Looks, find_header, looks
 from tokenprism.files.json_tables import find_table
 from tokenprism.files.reading import Format, Reading, format_of
-from tokenprism.files.text import MOST_BYTES, Text, detect, detect_for_rows
+from tokenprism.files.text import MOST_BYTES, Text, detect
 from tokenprism.files.workbook import Workbook, refuse_old_formats
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
@@ -44,7 +44,7 @@ def open_source(stream: BinaryIO, name: str, reading: Reading, *, as_texts: bool
     if kind is Format.XLSX or head.startswith(b"PK\x03\x04"):
         return _of_sheet(Workbook(stream, name), name, reading)
 
-    encoding = reading.encoding or (detect if as_texts else detect_for_rows)(head, name)
+    encoding = reading.encoding or detect(head, name)
     text, guesses = Text(stream, name, encoding), [] if reading.encoding else encoding_notes(encoding)
     if not (start := text.start()):
         raise empty(name)

@@ -2,17 +2,20 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse, islice
 from typing import BinaryIO
 
 import chardet
 
-from tokenprism.errors import TokenprismError
+from tokenprism.errors import NotTextError, TokenprismError
 from tokenprism.files import packing
 from tokenprism.i18n import N_
+from tokenprism.text.escaping import is_partial
 from tokenprism.text.limits import MAX_CHARACTERS
 
 _USUAL = ("utf-8", "gb18030", "cp950", "cp932", "cp1252", "utf-16")
@@ -24,15 +27,16 @@ _DETECTED = (
 )
 # A file that starts as ASCII may go on as UTF-8, and Windows writes Big5 as code page 950.
 _READ_AS = {"ascii": "utf-8", "big5hkscs": "cp950"}
-# A few words score low in any encoding, so a usual one need only be far ahead of the next.
-_LEAST_CONFIDENCE, _LEAST_LEAD = 0.04, 2
+# € as Windows writes it in Big5 and in GBK, which chardet's tables lack.
+_EURO = re.compile(rb"\xa3\xe1|\x80\d|\d\x80")
+_NOT_LATIN = re.compile(rb"[\x80-\xff]{3}|[\x80-\xff][@-~][\x80-\xff]{2}")
+_NEIGHBOURS, _SAMPLE_WORDS, _SAMPLE_BYTES = 6, 400, 2_000
 # No encoding takes more than four bytes a character, or for its mark.
 MOST_BYTES = 4 * (MAX_CHARACTERS + 1)
 LONGEST_LINE = 16 * MAX_CHARACTERS
 UNDECODED = "\udcff"
 """Half of a surrogate pair, which no valid bytes decode to."""
 _CHUNK = 1 << 18
-_LINES_FOR_EACH_DAMAGED = 3
 _TOO_LONG = N_("{name} has more than {limit:,} characters, which is the limit. Split it up.")
 
 
@@ -46,61 +50,50 @@ class UnsureEncodingError(TokenprismError):
 
 
 def detect(head: bytes, name: str) -> str:
-    guesses = chardet.detect_all(
-        head.replace(b"\x1b[", b" ["),  # chardet takes a terminal's colour codes for binary data
-        ignore_threshold=True,
-        max_bytes=MOST_BYTES,
-        compat_names=False,
-        include_encodings=_DETECTED,
-        no_match_encoding="utf-8",
-    )
-    if guesses[0]["encoding"] is None:
-        if guesses[0]["mime_type"] != "application/octet-stream":
-            raise TokenprismError(N_("{name} is not a text file. Save it as plain text in UTF-8."), name=name)
-        template = N_(
-            "{name} is not a text file, or is full of control codes. To read it, name its encoding."
-        )
-        raise UnsureEncodingError(template, _USUAL, name=name)
-    names = [_READ_AS.get(str(guess["encoding"]), str(guess["encoding"])) for guess in guesses]
-    # chardet lists UTF-8 only for bytes that are valid in it, which other encodings' bytes hardly ever are.
-    if "utf-8" in names:
-        return "utf-8"
-    first, second, *_rest = [*(guess["confidence"] for guess in guesses), 0.0]
-    leads = names[0] in _USUAL and first >= max(_LEAST_CONFIDENCE, _LEAST_LEAD * second)
-    if first >= chardet.MINIMUM_THRESHOLD or leads:
-        return names[0]
-    template = N_("Could not tell which encoding {name} is in. Name its encoding, or save it as UTF-8.")
-    raise UnsureEncodingError(template, [*_USUAL[1:-1], *names[:3]], name=name)
+    data = head if b"\0" in head or head.startswith(b"%PDF") else _telling_words(head)
+    found = chardet.detect(data, max_bytes=_SAMPLE_BYTES, compat_names=False, include_encodings=_DETECTED)
+    if found["encoding"] is None:
+        raise NotTextError(N_("{name} is not a text file. Save it as plain text in UTF-8."), name=name)
+    return _READ_AS.get(found["encoding"], found["encoding"])
 
 
-def exact_text(stream: BinaryIO, name: str, encoding: str | None = None) -> tuple[str, str]:
+def _telling_words(head: bytes) -> bytes:
+    """The words that are not ASCII, which a long English text would drown. Latin ones bring neighbours."""
+    words, sample = head.replace(b"\x1b", b" ").split(), []
+    places = list(islice((at for at, word in enumerate(words) if not word.isascii()), _SAMPLE_WORDS))
+    whole = [at for at in places if not is_partial(words[at])]
+    # One damaged character would rule out UTF-8, and turn every other row into nonsense.
+    for at in whole if 2 * len(whole) > len(places) else places:
+        reach = 0 if _NOT_LATIN.search(words[at]) else _NEIGHBOURS
+        sample += words[max(at - reach, 0) : at + reach + 1]
+    without_euros = b"\n".join([*filterfalse(_EURO.search, sample), b""])
+    return b"\n".join([*sample, b""]) if without_euros.isascii() else without_euros
+
+
+def exact_text(
+    stream: BinaryIO, name: str, encoding: str | None = None, limit: int = MAX_CHARACTERS
+) -> tuple[str, str]:
     """A file's whole text, line ends included, and the encoding that was used."""
-    data = stream.read(MOST_BYTES + 1)
-    if len(data) <= MOST_BYTES:
-        data = packing.unpacked(io.BytesIO(data), name).read(MOST_BYTES + 1)
+    most_bytes = MOST_BYTES * limit // MAX_CHARACTERS
+    data = stream.read(most_bytes + 1)
+    if len(data) <= most_bytes:
+        data = packing.unpacked(io.BytesIO(data), name).read(most_bytes + 1)
     packing.refuse_other_packing(data, name)
-    if len(data) > MOST_BYTES:
-        raise TokenprismError(_TOO_LONG, name=name, limit=MAX_CHARACTERS)
-    encoding = encoding or detect(data, name)
+    if len(data) > most_bytes:
+        raise TokenprismError(_TOO_LONG, name=name, limit=limit)
+    encoding = encoding or detect(data[:MOST_BYTES], name)
     with _decoding(name, encoding) as errors:
         text = data.decode(encoding, errors).removeprefix("\ufeff")
-    if len(text) > MAX_CHARACTERS:
-        raise TokenprismError(_TOO_LONG, name=name, limit=MAX_CHARACTERS)
+    if len(text) > limit:
+        raise TokenprismError(_TOO_LONG, name=name, limit=limit)
     return text, encoding
 
 
-def detect_for_rows(head: bytes, name: str) -> str:
-    """As `detect`, but a few damaged lines in UTF-8 do not put the other rows in doubt."""
-    rows = head.decode(errors="strict-marked").split("\n")
-    damaged = sum(UNDECODED in row for row in rows)
-    if 0 < damaged < sum(not row.isascii() for row in rows) - damaged:
-        return "utf-8"
-    try:
-        return detect(head, name)
-    except UnsureEncodingError:
-        if 0 < damaged * _LINES_FOR_EACH_DAMAGED <= len(rows) and b"\0" not in head:
-            return "utf-8"
-        raise
+def open_text(stream: BinaryIO, name: str, encoding: str | None = None) -> "Text":
+    """A seekable stream as one text of any size."""
+    stream = packing.unpacked(stream, name)
+    packing.refuse_other_packing(head := packing.head_of(stream, MOST_BYTES), name)
+    return Text(stream, name, encoding or detect(head, name))
 
 
 def lines(stream: BinaryIO, name: str, encoding: str) -> Iterator[str]:
@@ -147,6 +140,15 @@ class Text:
             chunks = codecs.iterdecode(parts, self.encoding, f"{errors}-marked")
             yield next(chunks, "").removeprefix("\ufeff")
             yield from chunks
+
+    def exact_chunks(self) -> Iterator[str]:
+        """As `chunks`, but a byte that does not fit is an error."""
+        line = 1
+        for chunk in self.chunks():
+            if UNDECODED in chunk:
+                raise self.undecodable(line + chunk.partition(UNDECODED)[0].count("\n"))
+            line += chunk.count("\n")
+            yield chunk
 
     def start(self) -> str:
         """Enough to tell the format by. Empty only if the file is blank."""

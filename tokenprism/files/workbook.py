@@ -46,6 +46,8 @@ class Workbook:
         self._sheets = {sheet.title: sheet for sheet in book.worksheets}
         self.sheets = [title for title in self._sheets if next(self.read(title), None)]
         """Those that hold something."""
+        self._shown = [title for title in self.sheets if self._sheets[title].sheet_state == "visible"]
+        self._active = getattr(book.active, "title", None)
 
     def find(self, title: str) -> str:
         for sheet in self._sheets:
@@ -55,13 +57,16 @@ class Workbook:
         raise NotFoundError(template, name=self._name, sheet=title, sheets=", ".join(self._sheets))
 
     def likeliest(self, column: str | None) -> str:
-        """The sheet that names the column, or else the first long one: a cover sheet often comes first."""
+        """Of the sheets that Excel shows, one that names the column, or else a long one, and no cover sheet.
 
-        def promise(title: str) -> tuple[bool, int]:
+        Among equals it is the one that Excel opens on, or the first.
+        """
+
+        def promise(title: str) -> tuple[bool, int, bool]:
             top = [cells for _number, cells in islice(self.read(title), 20)]
-            return any(names_column(cells, column) for cells in top), len(top)
+            return any(names_column(cells, column) for cells in top), len(top), title == self._active
 
-        return str(max(self.sheets, key=promise))
+        return str(max(self._shown or self.sheets, key=promise))
 
     def read(self, title: str) -> Iterator[Row]:
         sheet = self._sheets[title]

@@ -9,12 +9,12 @@ MAX_CHARACTERS = 1_000_000
 TOO_LONG = N_("The text has {length:,} characters, and the limit is {limit:,}. Shorten it or split it up.")
 
 
-def check_text(text: str) -> None:
+def check_text(text: str, limit: int = MAX_CHARACTERS) -> None:
     """Refuse what no back end should be given."""
     if not isinstance(text, str):
         raise TypeError(f"text must be str, not {type(text).__name__}")
-    if len(text) > MAX_CHARACTERS:
-        raise TokenprismError(TOO_LONG, length=len(text), limit=MAX_CHARACTERS)
+    if len(text) > limit:
+        raise TokenprismError(TOO_LONG, length=len(text), limit=limit)
     try:
         text.encode()
     except UnicodeEncodeError as error:

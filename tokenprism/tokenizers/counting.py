@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
@@ -17,6 +18,7 @@ MOST_UNKNOWN = 0.10
 
 _BATCH_CHARACTERS = 250_000
 _BATCH_TEXTS = 4_096
+_PART_CHARACTERS = 2_000
 _BINS = 40
 
 
@@ -95,6 +97,34 @@ def _counted(
 def add_up(tokenizer: Tokenizer, texts: Iterable[str], *, special_tokens: bool = False) -> Total:
     """Nothing but the total is kept, so the input may be of any size."""
     return sum((total for _lengths, total in _counted(tokenizer, texts, special_tokens)), Total())
+
+
+def count_whole(tokenizer: Tokenizer, chunks: Iterable[str], *, special_tokens: bool = False) -> Total:
+    """The chunks, joined, as one text of any length. Memory stays flat where the tokenizer has seams.
+
+    Each part ends on the letter before a seam, and the next begins with that letter again, where it takes
+    whatever the tokenizer does to the start of a text. The letter's own tokens are then taken off.
+    """
+    total = Total(rows=1, tokens=len(tokenizer.encode("").ids) if special_tokens else 0)
+    for batch in batches(_parts(chunks, tokenizer.seams)):
+        repeated = [part[0] for part in (batch if total.characters else batch[1:])]
+        (lengths, unknown), (extra, extra_unknown) = (
+            tokenizer.count(each, limit=None) for each in (batch, repeated)
+        )
+        characters = sum(map(len, batch)) - len(repeated)
+        total += Total(0, sum(lengths) - sum(extra), characters, unknown - extra_unknown)
+    return total
+
+
+def _parts(chunks: Iterable[str], seams: str | None) -> Iterator[str]:
+    held: list[str] = []
+    for chunk in chunks:
+        start = 0
+        while seams and (seam := regex.search(seams, chunk, pos=start + _PART_CHARACTERS)):
+            yield "".join([*held, chunk[start : seam.start() + 1]])
+            held, start = [], seam.start()
+        held.append(chunk[start:])
+    yield "".join(held)
 
 
 def measure(

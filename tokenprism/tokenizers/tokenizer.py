@@ -10,7 +10,7 @@ from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.text.escaping import token_label
-from tokenprism.text.limits import check_text
+from tokenprism.text.limits import MAX_CHARACTERS, check_text
 from tokenprism.tokenizers.encoding import Encoding
 from tokenprism.tokenizers.model_settings import ChatSettings, Conventions, ModelFacts, Slot
 from tokenprism.tokenizers.replay.pipeline import CannotReplayError, Pipeline
@@ -81,10 +81,12 @@ class Tokenizer(ABC):
     def _encode_all(self, texts: Sequence[str], special_tokens: bool) -> list[Encoding]:
         return [self._encode(text, special_tokens, False) for text in texts]
 
-    def count(self, texts: Sequence[str], *, special_tokens: bool = False) -> tuple[list[int], int]:
+    def count(
+        self, texts: Sequence[str], *, special_tokens: bool = False, limit: int | None = MAX_CHARACTERS
+    ) -> tuple[list[int], int]:
         """Each text's number of tokens, and how many characters in all lie under unknown ones."""
         for text in texts:
-            check_text(text)
+            check_text(text, limit or len(text))
         with library_failure(ENCODE_FAILED, name=self.name):
             return self._count(texts, special_tokens)
 

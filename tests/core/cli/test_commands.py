@@ -69,7 +69,7 @@ def test_count_command_reads_a_column_or_a_pipe(tmp_path):
     done = cli(*command, "--file", tmp_path / "a.csv", "--column", "评论")
     assert json.loads(done.stdout).items() >= {"rows": 5, "tokens": tokens}.items()
     assert "nothing in “评论”: 1" in done.stderr
-    piped = cli(*command, "--special-tokens", stdin="\n".join(texts).encode())
+    piped = cli(*command, "--special-tokens", "--format", "text", stdin="\n".join(texts).encode())
     assert json.loads(piped.stdout)["tokens"] == tokens + 2 * 5
 
 
@@ -86,3 +86,24 @@ def test_compare_command_gives_the_share_of_rows_cut():
         "compare", "-t", "char", "-t", "byte", "--max-length", "3", stdin="tea\n茶叶\nmilk\nok\n".encode()
     )
     assert [line.split()[-1] for line in done.stdout.splitlines()[:3]] == ["cut", "25.0%", "50.0%"]
+
+
+def test_count_takes_documents_whole_and_names_what_it_skips(tmp_path):
+    texts = {"a.md": "# Tea\r\n\r\nGreen tea.\n\n", "inner/b.txt": "茶\n\n  绿茶\n"}
+    (tmp_path / "inner").mkdir()
+    (tmp_path / ".git").mkdir()
+    for name, text in {**texts, "c.png": "".join(map(chr, range(32))) * 99, ".git/config": "tea"}.items():
+        (tmp_path / name).write_bytes(text.encode())
+    done = cli("count", tmp_path, tmp_path / "a.md", "--json")
+    counts = {str(tmp_path / name): len(reference("gpt2")(text, False)) for name, text in texts.items()}
+    result = json.loads(done.stdout)
+    assert {each["file"]: each["tokens"] for each in result["files"]} == counts
+    assert result["tokens"] == sum(counts.values())
+    assert result["skipped"] == [str(tmp_path / ".git"), str(tmp_path / "c.png")]
+    assert "c.png" in done.stderr
+
+
+def test_decode_takes_back_the_ids_of_a_long_text_that_holds_a_list():
+    text = "ids=[1, 2] " + "爱" * 150_000
+    assert cli("decode", stdin=str(reference("gpt2")(text, False)).encode()).stdout == text + "\n"
+    assert cli("decode", stdin=cli("encode", text[:99], "--json").stdout.encode()).stdout == text[:99] + "\n"

@@ -7,9 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from tokenprism import TokenprismError
 from tokenprism.cli import cli
-from tokenprism.features.build import saving
 
 FULL = Path("/dev/full")
 needs_full_disk = pytest.mark.skipif(not FULL.exists(), reason="needs /dev/full")
@@ -19,15 +17,17 @@ def run(*arguments, stdin=b""):
     return CliRunner().invoke(cli, arguments, input=stdin)
 
 
-@pytest.mark.parametrize("flag", ["--column", "--file", "--sheet", "--tokenizer"])
+@pytest.mark.parametrize("flag", ["--column", "--sheet", "--tokenizer"])
 def test_second_value_of_a_flag_is_refused(flag):
     done = run("count", flag, "a", flag, "b", stdin=b"a,b\n1,2\n")
     assert done.exit_code == 2
     assert f"{flag} takes one value" in done.stderr
 
 
-def test_unsure_encoding_names_the_flag():
-    assert "Pass --encoding" in str(run("count", "-t", "byte", stdin="茶".encode("gbk")).exception)
+def test_wrong_encoding_names_the_flag():
+    assert "Pass --encoding" in str(
+        run("count", "-t", "byte", "--encoding", "utf-8", stdin=b"\xb2\xe8").exception
+    )
 
 
 def test_notes_are_said_once_however_many_passes():
@@ -64,11 +64,3 @@ def test_no_room_to_keep_a_pipe_is_named():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1_000, 1_000))
 
     assert "temporary file" in failure("count", input="tea\n" * 500, preexec_fn=limit_files)
-
-
-@needs_full_disk
-def test_failed_save_leaves_the_folder_empty(tmp_path):
-    (tmp_path / "second").symlink_to(FULL)
-    with pytest.raises(TokenprismError, match="No space left"):
-        saving.write({"first": b"1", "second": b"2"}, tmp_path)
-    assert not any(tmp_path.iterdir())

@@ -31,13 +31,6 @@ def said(table):
 def test_reference_files_give_their_texts_or_a_question():
     for name, expected in json.loads(reference_file("files/expected.json").read_bytes()).items():
         data, column = reference_file(f"files/{name}").read_bytes(), expected.get("column")
-        if "euro" in name:
-            with pytest.raises(UnsureEncodingError) as asked:
-                opened(data, name)
-            encoding = "cp950" if "cp950" in name else "gb18030"
-            assert encoding in asked.value.candidates
-            assert read(data, name, column=column, encoding=encoding) == expected["texts"]
-            continue
         assert first_offered(opened(data, name)) == expected["texts"] or "parallel" in name
         assert not column or read(data, name, column=column) == expected["texts"]
 
@@ -174,14 +167,28 @@ def test_utf8_after_megabytes_of_ascii_is_utf8():
     assert read(("a" * 999 + "\n") * lines + "café 茶", "a.txt")[-1] == "café 茶"
 
 
-@pytest.mark.parametrize("length", [2, 4, 100])
-def test_unsure_encoding_is_asked_for_and_an_answer_reads_the_file(length):
-    text = "\n".join(line[:length] for line in CHINESE)
-    data = text.encode("gbk") + b"\x8020 each"
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        *(
+            (words, "cp1252")
+            for words in ("It’s £5", "a – b", "’", "café", "Señor Muñoz", "São Paulo", "“naïve”")
+        ),
+        ("in 北京 at 清华大学", "gbk"),
+        ("in 臺灣大學 謝謝", "cp950"),
+    ],
+)
+def test_few_words_in_a_long_english_file_decide_its_encoding(words, encoding):
+    texts = [*ENGLISH * 200, f"We met {words} today.", *ENGLISH]
+    assert read(as_csv([["id", "text"], *enumerate(texts)]).encode(encoding), "a.csv") == texts
+
+
+def test_bytes_that_do_not_fit_are_a_question_and_an_answer_reads_the_file():
+    data = "\n".join(CHINESE).encode("gbk") + b"\x8020 each"
     with pytest.raises(UnsureEncodingError) as asked:
-        opened(data, "a.txt")
+        read(data, "a.txt", encoding="utf-8")
     assert "gb18030" in asked.value.candidates
-    assert "\n".join(read(data, "a.txt", encoding="gb18030")) == text + "€20 each"
+    assert "\n".join(read(data, "a.txt", encoding="gb18030")) == "\n".join(CHINESE) + "€20 each"
 
 
 @pytest.mark.parametrize("encoding", ["utf\x00-8", "hex", "undefined", "\udc80"])

@@ -48,8 +48,11 @@ def rows_of(data, name, **said):
     return list(open_records(stream, name, Reading(**said)).rows())
 
 
-def outline(data, name):
-    return [(number, "broken" if isinstance(row, Exception) else row) for number, row in rows_of(data, name)]
+def outline(data, name, **said):
+    return [
+        (number, "broken" if isinstance(row, Exception) else row)
+        for number, row in rows_of(data, name, **said)
+    ]
 
 
 FILES = {
@@ -59,7 +62,6 @@ FILES = {
     "array.jsonl": PRETTY.encode(),
     "no suffix": PRETTY.encode(),
     "row a line.json": b"[\n" + as_jsonl(ROWS).replace(b"\n", b",\n", 1) + b"]",
-    "last comma.json": PRETTY[:-1].encode() + b",]",
     "from jq.json": "\n".join(json.dumps(row, indent=2) for row in ROWS).encode(),
     **{f"{code}.json": PRETTY.encode(code) for code in ("gbk", "utf-16", "utf-8-sig")},
     "A.JSONL.GZ": gzip.compress(as_jsonl(ROWS)),
@@ -164,7 +166,7 @@ def test_array_keeps_what_python_writes():
 
 def test_bare_rows_are_named_and_broken_ones_keep_their_place():
     data = b'{"text": \n"tea"\n\n[{"role": "user"}]\n7\n{"text": "\xff"}\n{"a": 1}\n'
-    assert outline(data, "a.jsonl") == [
+    assert outline(data, "a.jsonl", encoding="utf-8") == [
         *((1, "broken"), (2, {"text": "tea"}), (4, {"messages": [{"role": "user"}]})),
         *((5, "broken"), (6, "broken"), (7, {"a": 1})),
     ]

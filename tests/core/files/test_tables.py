@@ -143,7 +143,7 @@ def test_only_line_ends_end_a_line():
         ("id,text\n1,tea\n2,tea, milk\n3,tea\n", "a.csv", "Row 3 of “a.csv” has 3 cells"),
         ('id,text\n1,tea\n2,"open\n3,tea\n', "a.csv", "Row 3 of “a.csv” has a quotation mark"),
         ('{"text": "a"}\n{"text": \n', "a.jsonl", "Row 2 of “a.jsonl” is not one JSON object"),
-        ("[" * 100_000, "a.jsonl", "not valid JSON at row 1"),
+        ("[" * 100_000, "a.jsonl", "nested deeper"),
         (FILES["book.xlsx"][:900], "a.xlsx", "as a workbook"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504), "a.xls", "save it as .xlsx"),
         ("<html><table><tr><td>tea", "a.xls", "save it as .xlsx"),
@@ -164,3 +164,46 @@ def test_workbook_that_unpacks_too_far_is_refused():
         archive.writestr("xl/sharedStrings.xml", bytes(201_000_000))
     with pytest.raises(TokenprismError, match="unpacks to more than 200 MB"):
         read(out.getvalue(), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    "odd", [['"Opens here', "plain", 'ends here"'], ['"Never closed', "plain"], ['"Hi," she said']]
+)
+@pytest.mark.parametrize("before", [3, 300])
+def test_quotation_marks_anywhere_in_an_unquoted_tsv_join_no_rows(odd, before):
+    texts = [*["tea"] * before, *odd, "last"]
+    assert read("id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts)), "a.tsv") == texts
+
+
+def test_sheet_that_excel_shows_wins_over_a_hidden_one():
+    book = openpyxl.load_workbook(
+        io.BytesIO(as_xlsx(Old=[["text"], *[["stale"]] * 30], New=[["text"], ["fresh"]]))
+    )
+    book["Old"].sheet_state = "hidden"
+    book.save(out := io.BytesIO())
+    assert read(out.getvalue(), "a.xlsx") == ["fresh"]
+    assert read(out.getvalue(), "a.xlsx", sheet="Old") == ["stale"] * 30
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.txt"])
+def test_cells_that_look_like_rules_are_texts(name):
+    texts = ["== History ==", "-----", "=====", "* * *", "tea"]
+    assert read("\n".join(texts if name == "a.txt" else ["text", *texts]), name) == texts
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "message"),
+    [
+        ('[{"text": "tea"},\n]', "a.json", "comma after its last row, near line 2"),
+        ("[" * 100_000 + "]" * 100_000, "a.json", "nested deeper than Python reads"),
+        (
+            '{"text": "tea"}\n{"a": ' + "[" * 100_000 + "]" * 100_000 + "}",
+            "a.jsonl",
+            "Row 2 .* nested deeper",
+        ),
+    ],
+    ids=["comma", "deep", "deep line"],
+)
+def test_json_that_no_trainer_reads_is_refused_by_its_cause(data, name, message):
+    with pytest.raises(TokenprismError, match=message):
+        read(data, name)

@@ -1,4 +1,13 @@
+import contextlib
+import json
+import pprint
+import textwrap
+
+import numpy as np
 import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.support import load, reference
 from tokenprism import TokenprismError
@@ -43,7 +52,6 @@ def test_every_usual_form_reads_the_same(pasted):
         ("gpt2", "ĠTokenizationĠis fun", [" Tokenization isfun"]),
         ("gpt2", "a[0]Ġ=Ġ5", ["a[0] = 5"]),
         ("gpt2", "a\n[\n0\n]", ["a[0]"]),
-        ("gpt2", "09:26:53 [INFO] generated 10248 3329 13", ["Good morning."]),
         ("gpt2", "Ã©", ["é"]),
         ("gpt2", "See Ġ[ 1 ]", ["See [1]"]),
         ("gpt2", "['this', 'is', 'not']", ["thisisnot"]),
@@ -60,16 +68,15 @@ def test_pieces_and_batches_decode(name, pasted, texts):
     [
         ("gpt2", "1, 2, 50257", r"ID 50257 \(item 3\) is out of range.*0 to 50256"),
         ("gpt2", "[5, -1]", "ID -1 "),
-        ("gpt2", "ids=[10248, 33x9] mask=[1, 1]", "“33x9” is not a whole number"),
-        ("gpt2", "1 2 3x 4 5 6", "“3x” is not a whole number"),
-        ("gpt2", "[1, 2.5, 3]", "“2.5” is not a whole number"),
+        ("gpt2", "ids=[10248, 33x9] mask=[1, 1]", "broken at “33x9”"),
+        ("gpt2", "1 2 3x 4 5 6", "stand among other text"),
+        ("gpt2", "[1, 2.5, 3]", "broken at “2.5”"),
         ("gpt2", "Int32Array(102) [1, 2, ... 100 more items]", "tolist"),
         ("gpt2", "[[1, 2],\n ...,\n [3, 4]]", "tolist"),
         ("gpt2", "input_ids: [[1, 2],\n ...,\n [3, 4]]", "tolist"),
-        ("gpt2", "0  10248\n1  3329\n   ...\n99  13\nLength: 100, dtype: int64", "tolist"),
-        ("gpt2", "{'attention_mask': [1, 1]}", "under “attention_mask”, and are not token IDs"),
+        ("gpt2", "{'attention_mask': [1, 1]}", r"only these: “attention_mask \[1, 1\]”"),
         ("cl100k_base", "100256", "is unused"),
-        ("gpt2", "1 2 3x", "“3x” is not a whole number"),
+        ("gpt2", "1 2 3x", "stand among other text"),
         ("gpt2", "tensor([1, 2, ..., 9])", "tolist"),
         ("gpt2", "你好", "“你好” is not a piece"),
         ("bert-base-uncased", "token ##izzzation", "“##izzzation” is not a piece"),
@@ -96,7 +103,6 @@ GOOD_MORNING = [
     '[{"token_id": 10248, "bytes": [71, 111]}, {"token_id": 3329, "bytes": [32, 109]}]',
     "step=1 token_id=10248 p=0.5\nstep=2 token_id=3329 p=0.9",
     "BigInt64Array(2) [10248n, 3329n]",
-    "Uint32Array(2) [ 10248, 3329, buffer: ArrayBuffer(8), byteLength: 8 ]",
     "(2) [10248, 3329]",
     "{ input_ids: Tensor { dims: [ 1, 2 ], data: BigInt64Array(2) [ 10248n, 3329n ], size: 2 },\n"
     "  attention_mask: Tensor { dims: [ 1, 2 ], data: BigInt64Array(2) [ 1n, 1n ], size: 2 } }",
@@ -110,7 +116,6 @@ GOOD_MORNING = [
     "words: [Some(0), Some(1)], offsets: [(0, 4), (4, 12)], attention_mask: [1, 1] }",
     "[src/main.rs:7:5] ids = [\n    10248,\n    3329,\n]",
     "Ok([10248u32, 3329u32])",
-    "[10248, 3329]\nTensor[[2], u32]",
     "2024/03/14 09:26:53 tokens: [10248 3329]",
     "{InputIDs:[10248 3329] AttentionMask:[1 1]}",
     "[]int{10248, 3329}",
@@ -118,14 +123,9 @@ GOOD_MORNING = [
     "long[] ids = new long[]{10248L, 3329L};",
     "int[2] { 10248, 3329 }",
     "$1 = std::vector of length 2, capacity 2 = {10248, 3329}",
-    "[1] 10248  3329",
-    "2-element Vector{Int64}:\n 10248\n  3329",
-    "ids:\n  10248\n  3329\nmask:\n  1\n  1",
-    "INFO: [4242] made the mask and then sent [10248, 3329]",
     "ids:\n- 10248\n- 3329",
     "[2024-03-14 09:26:53,123] [INFO] [4242] got [10248, 3329]",
     "Mar 14 09:26:53 host server[4242]: [10248, 3329]",
-    "09:26:53,123 DEBUG ids=10248,3329 took=12",
     "\x1b[32mINFO\x1b[0m Token IDs: 10248 3329",
     '{"level": "info", "msg": "sent ids=[10248, 3329]"}',
     'id,input_ids\n7,"[10248, 3329]"',
@@ -137,14 +137,12 @@ GOOD_MORNING = [
     "{'attention_mask': <tf.Tensor: shape=(1, 2), dtype=int32, numpy=array([[1, 1]], dtype=int32)>, "
     "'input_ids': <tf.Tensor: shape=(1, 2), dtype=int32, numpy=array([[10248, 3329]], dtype=int32)>}",
     "input ids: [10248, 3329]\ntoken type ids: [0, 0]\nattention mask: [1, 1]",
-    "0    10248\n1     3329\nName: id, dtype: int64",
     "     id      piece\n0  10248       Good\n1   3329   Ġmorning",
     "   start     piece     id\n0      0      Good  10248\n1      4  Ġmorning   3329",
     "| piece | id |\n|---|---|\n| Good | 10248 |\n| Ġmorning | 3329 |",
     "input_ids         [10248, 3329]\nattention_mask          [1, 1]\nName: 0, dtype: object",
     '{"model": "m", "response": "ok", "context": [10248, 3329], "eval_count": 2}',
     "```python\n>>> tok.encode(text)\n[10248, 3329]\n```",
-    "[10248, 3329",
     "[10248.0, 3329.0]",
 ]
 
@@ -187,19 +185,115 @@ def test_view_says_what_was_taken_and_left():
 
 
 @pytest.mark.parametrize(
-    ("pasted", "unclosed"),
+    ("pasted", "message"),
     [
-        ("[15496, 995]\n[10248, 33", [False, True]),
-        ('{"n": [1], "token_ids": [10248, 33\n', [True]),
-        ("[10248, 3329]", [False]),
-        ("10248 3329", [False]),
-        ("[INFO] ids: 10248 3329", [False]),
+        ("[15496, 995]\n[10248, 33", "not closed"),
+        ("[[15496, 995],\n [10248, 3329],", "not closed"),
+        ("[15496, 995]\n248, 3329]", "broken at"),
+        ("[154\n96, 995]", "broken at"),
+        ("1,024", "may be one number or several"),
+        ("tokens: 1,024", "may be one number or several"),
+        ("torch.Size([1, 12])", r"only these: “torch.Size \[1, 12\]”"),
+        ("(1, 12, 768)", "only these"),
+        ("input_ids: (2, 128)", "only these"),
+        ("shape of input_ids: [1, 12]", "only these"),
+        ("RuntimeError: got [1, 12] but wanted more", "only these"),
+        ("a: [1, 2]\nb: [3, 4]", r"a \[1, 2\]; b \[3, 4\]"),
+        ("the scores of the three runs were 12 13 14", "Found no IDs"),
+        ("took 1 2 3", "among other text"),
+        ("[rank0]: ids: 15496 995\n[rank0]: 13 14", "Found no|among other text"),
+        ("15496 -> 'Good'\n995 -> ' morning'", "Found no|among other text"),
     ],
 )
-def test_list_that_was_cut_off_is_said(pasted, unclosed):
-    rows = decode_pasted(load("gpt2"), pasted)
-    assert [row.unclosed for row in rows] == unclosed
-    assert ("not closed" in decoded_view(rows)) == any(unclosed)
+def test_numbers_that_may_not_be_the_whole_ids_are_refused(pasted, message):
+    with pytest.raises(TokenprismError, match=message):
+        decode_pasted(load("gpt2"), pasted)
+
+
+def test_llama_cpps_pairs_give_their_ids_and_not_their_punctuation():
+    assert [row.text for row in decode_pasted(load("gpt2"), "[ 'Hello':15496, ',':11, '.':13 ]")] == [
+        "Hello,."
+    ]
+
+
+def test_swifts_log_has_a_row_of_ids_and_one_of_labels():
+    log = (
+        "[INFO:swift] [INPUT_IDS] [10248, 3329]\n[INFO:swift] [INPUT] Good morning\n"
+        "[INFO:swift] [LABELS_IDS] [-100, 3329]\n[INFO:swift] [LABELS] [-100 * 1] morning"
+    )
+    rows = decode_pasted(load("gpt2"), log)
+    assert [(row.key, row.text) for row in rows] == [
+        ("INPUT_IDS", "Good morning"),
+        ("LABELS_IDS", " morning"),
+    ]
+
+
+PREFIXES = [
+    *("", "[rank0]:", "[rank0]: ", "2024-03-14 09:26:{n:02},123 INFO ", "Mar 14 09:26:{n:02} host app[42]: "),
+    *("(Worker pid=77) ", "web-1  | ", "> ", "0: ", "{n} ", "[ 12.{n:03}] ", "17104084{n:02}.5 ", "{level} "),
+]
+
+
+def printed(rows, style, width):
+    if style == "numpy":
+        with np.printoptions(linewidth=width):
+            return str(np.array(rows))
+    if style == "array":
+        with np.printoptions(linewidth=width):
+            return repr(np.array(rows))
+    if style == "torch":
+        torch.set_printoptions(linewidth=width)
+        text = repr(torch.tensor(rows))
+        torch.set_printoptions(profile="default")
+        return text
+    if style == "json":
+        return json.dumps({"input_ids": rows}, indent=1)
+    if style == "pprint":
+        return pprint.pformat(rows, width=width, compact=True)
+    return textwrap.fill(str(rows), width, break_long_words=False)
+
+
+def logged(text, prefix):
+    lines = text.split("\n")
+    return "\n".join(
+        prefix.format(n=n % 60, level=("INFO", "WARN")[n % 2]) + line for n, line in enumerate(lines)
+    )
+
+
+STYLES = ["numpy", "array", "torch", "json", "pprint", "python"]
+batches = st.integers(1, 12).flatmap(
+    lambda size: st.lists(
+        st.lists(st.integers(0, 200_000), min_size=size, max_size=size), min_size=1, max_size=3
+    )
+)
+
+
+@settings(max_examples=600)
+@given(
+    batches,
+    st.sampled_from(STYLES),
+    st.integers(8, 90),
+    st.sampled_from(PREFIXES),
+    st.booleans(),
+    st.booleans(),
+)
+def test_printed_ids_come_back_whole_or_are_refused(rows, style, width, prefix, flat, cut_anywhere):
+    rows = rows[:1] if flat else rows
+    text = printed(rows[0] if flat else rows, style, width)
+    if cut_anywhere:  # as a terminal wraps, also inside a number
+        text = "\n".join(
+            line[at : at + width - 3] for line in text.split("\n") for at in range(0, len(line), width - 3)
+        )
+    with contextlib.suppress(TokenprismError):
+        assert read_ids(logged(text, prefix)) in (rows, None)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("prefix", [each for each in PREFIXES if each not in ("{n} ", "{level} ")])
+def test_list_that_wraps_under_a_logs_prefix_is_read(style, prefix):
+    rows = [list(range(15_000, 15_012)), list(range(90, 102))]
+    assert read_ids(logged(printed(rows[0], style, 30), prefix)) == rows[:1]
+    assert read_ids(logged(printed(rows, style, 30), prefix)) == rows
 
 
 @pytest.mark.parametrize("pasted", ["[101, 2057, 102, 0]", "[CLS] we [SEP] [PAD]"])
@@ -223,5 +317,5 @@ def test_special_tokens_can_be_skipped(pasted):
     ],
 )
 def test_what_is_neither_ids_nor_pieces_is_not_echoed(name, pasted):
-    with pytest.raises(TokenprismError, match=r"ordinary text|Found no IDs|not a whole number"):
+    with pytest.raises(TokenprismError, match=r"ordinary text|Found no|among other text"):
         decode_pasted(load(name), pasted)

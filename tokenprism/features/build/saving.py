@@ -4,12 +4,8 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping
-from contextlib import suppress
-from pathlib import Path
 
-from tokenprism.errors import TokenprismError
 from tokenprism.features.build.converting import as_fast
-from tokenprism.i18n import N_
 from tokenprism.tokenizers.model_settings import Conventions
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
@@ -51,30 +47,3 @@ def as_zip(files: Mapping[str, bytes], folder: str) -> bytes:
         for name, data in files.items():
             archive.writestr(f"{folder}/{name}", data)
     return out.getvalue()
-
-
-def check_empty(folder: Path) -> None:
-    try:
-        taken = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
-    except OSError as error:
-        raise _unwritable(folder, error) from error
-    if taken:
-        raise TokenprismError(N_("{name} is not an empty folder. Name a new one."), name=str(folder))
-
-
-def write(files: Mapping[str, bytes], folder: Path) -> None:
-    """Write all of the files or none, so that a failure leaves the folder fit for another try."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, data in files.items():
-            (folder / name).write_bytes(data)
-    except OSError as error:
-        for name in files:
-            with suppress(OSError):
-                (folder / name).unlink()
-        raise _unwritable(folder, error) from error
-
-
-def _unwritable(folder: Path, error: OSError) -> TokenprismError:
-    template = N_("Could not write to {name} ({reason}). Name another folder.")
-    return TokenprismError(template, name=str(folder), reason=error.strerror or "")

@@ -71,6 +71,9 @@ def open_model(name: str, algorithm: Algorithm, model: bytes) -> Tokenizer:
 
 
 def _check_size(texts: Texts, algorithm: Algorithm, size: int, byte_fallback: bool) -> None:
+    if size > LARGEST_VOCABULARY:
+        template = N_("A vocabulary may have at most {most:,} entries here. Choose a smaller size.")
+        raise TokenprismError(template, most=LARGEST_VOCABULARY)
     alphabet: set[str] = set()
     for text in texts():
         check_text(text)
@@ -82,7 +85,7 @@ def _check_size(texts: Texts, algorithm: Algorithm, size: int, byte_fallback: bo
         if algorithm is Algorithm.BPE
         else len(alphabet) + 6 + 256 * (byte_fallback and algorithm.is_sentencepiece)
     )
-    if not least <= size <= LARGEST_VOCABULARY:
+    if size < least:
         template = N_(
             "A vocabulary must hold every single symbol of this corpus. Choose a size from {least:,} to "
             "{most:,}."

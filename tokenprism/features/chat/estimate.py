@@ -1,7 +1,7 @@
 """OpenAI does not publish how its chat models lay out turns. Its cookbook gives a rule for the count."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tokenprism.features.chat.messages import Message, Request, left_out, other_parts, reasoning_of, text_of
 from tokenprism.i18n import N_
@@ -9,10 +9,12 @@ from tokenprism.notes import Note
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 PER_MESSAGE, PER_NAME, PER_REPLY = 3, 1, 3
-_CHAT_ENCODINGS = ("cl100k_base", "o200k_base")
+_PER_FUNCTION = {"cl100k_base": 10, "o200k_base": 7}
+_PER_PROPERTIES, _PER_PROPERTY, _PER_ENUM, _PER_CHOICE, _AFTER_TOOLS = 3, 3, -3, 3, 12
 _ESTIMATE = N_(
     "This is an estimate: OpenAI does not publish its chat layout. Its cookbook counts 3 tokens for each "
-    "message, plus its role, content and name, 1 more for a name, and 3 for the reply."
+    "message, plus its role, content and name, 1 more for a name, and 3 for the reply. It has a rule for "
+    "tools too."
 )
 
 
@@ -30,24 +32,56 @@ class Estimate:
     tokenizer: Tokenizer
     request: Request
     turns: list[EstimatedTurn]
+    tools: int
+    """The tokens of the tools' definitions."""
     notes: list[Note]
 
     @property
     def count(self) -> int:
-        return sum(turn.text + turn.overhead for turn in self.turns) + PER_REPLY
+        return sum(turn.text + turn.overhead for turn in self.turns) + self.tools + PER_REPLY
 
     def __repr__(self) -> str:
         return f"<Estimate for {self.tokenizer.name}: about {self.count:,} tokens>"
 
 
 def has_estimate(tokenizer: Tokenizer) -> bool:
-    return not tokenizer.has_model_inputs and tokenizer.name in _CHAT_ENCODINGS
+    return not tokenizer.has_model_inputs and tokenizer.name in _PER_FUNCTION
 
 
 def counted(message: Message) -> dict[str, str]:
     """What the rule reads of a message."""
     name = {"name": str(message["name"])} if message.get("name") else {}
     return {"role": message["role"], "content": text_of(message), **name}
+
+
+class ToolRule(NamedTuple):
+    fixed: int
+    texts: list[str]
+    """Each is encoded by itself."""
+    has_nesting: bool
+
+
+def tool_rule(tokenizer: Tokenizer, tools: list[dict[str, Any]]) -> ToolRule:
+    """The cookbook reads a function's name and description, and its parameters one level deep."""
+
+    def part(owner: Any, key: str) -> dict[str, Any]:
+        return found if isinstance(owner, dict) and isinstance(found := owner.get(key), dict) else {}
+
+    def about(schema: dict[str, Any]) -> str:
+        return str(schema.get("description") or "").removesuffix(".")
+
+    fixed, texts, has_nesting = _AFTER_TOOLS if tools else 0, [], False
+    for function in (part(tool, "function") or tool for tool in tools):
+        properties = part(part(function, "parameters"), "properties")
+        fixed += _PER_FUNCTION[tokenizer.name] + (_PER_PROPERTIES if properties else 0)
+        texts.append(f"{function.get('name', '')}:{about(function)}")
+        for name in properties:
+            schema = part(properties, name)
+            choices = schema["enum"] if isinstance(schema.get("enum"), list) else []
+            fixed += _PER_PROPERTY + (_PER_ENUM if choices else 0) + _PER_CHOICE * len(choices)
+            texts += [*map(str, choices), f"{name}:{schema.get('type', '')}:{about(schema)}"]
+            has_nesting |= not schema.keys().isdisjoint({"properties", "items", "anyOf", "oneOf", "$ref"})
+    return ToolRule(fixed, texts, has_nesting)
 
 
 def estimate(tokenizer: Tokenizer, request: Request) -> Estimate:
@@ -65,12 +99,20 @@ def estimate(tokenizer: Tokenizer, request: Request) -> Estimate:
         )
 
     notes = [Note(_ESTIMATE, kind="estimate"), *request.notes, *left_out(other_parts(request.messages))]
+    rule = tool_rule(tokenizer, request.tools or [])
+    tools = rule.fixed + sum(
+        len(tokenizer.encode(text, split_special_tokens=True).ids) for text in rule.texts
+    )
+    if rule.has_nesting:
+        template = N_(
+            "The rule does not read the schemas inside a tool's parameter, so the real count is higher."
+        )
+        notes.append(Note(template, kind="not_estimated", warning=True))
     given = {
-        "tools": request.tools,
         "tool_calls": any(message.get("tool_calls") for message in request.messages),
         "reasoning": any(map(reasoning_of, request.messages)),
     }
     if uncounted := (*(key for key, value in given.items() if value), *request.variables):
         template = N_("The rule does not cover {names}, so the real count may be higher.")
         notes.append(Note(template, {"names": uncounted}, "not_estimated", warning=True))
-    return Estimate(tokenizer, request, turns, notes)
+    return Estimate(tokenizer, request, turns, tools, notes)

@@ -120,7 +120,7 @@ def text_of(message: Message) -> str:
     """A message's text, whether its content is a string, typed parts or missing."""
     content = message.get("content") or ""
     if isinstance(content, list):
-        return "".join(part["text"] for part in content if has_text(part))
+        return "\n".join(part["text"] for part in content if has_text(part))
     return content if isinstance(content, str) else as_json(content)
 
 

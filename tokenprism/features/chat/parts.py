@@ -30,6 +30,10 @@ _NOTES = {
             "spacing (turn {turns})."
         ),
     ),
+    "parts_joined": (
+        False,
+        N_("Text parts were joined with a line break between them, as vLLM joins them (turn {turns})."),
+    ),
     "bad_arguments": (
         True,
         N_("Tool arguments are not a JSON object (turn {turns}). See whether the call was cut short."),
@@ -53,6 +57,11 @@ def parsed_if_json(value: Any) -> Any:
     return value
 
 
+def without_cache_control(item: dict[str, Any]) -> dict[str, Any]:
+    """That key is for the server, and never reaches the model."""
+    return {key: value for key, value in item.items() if key != "cache_control"}
+
+
 class MessageReader:
     """Collects messages, and notes on whatever they could not hold."""
 
@@ -69,6 +78,7 @@ class MessageReader:
         if not isinstance(item, dict) or not isinstance(item.get("role"), str):
             raise TokenprismError(NEEDS_TEXT, number=number)
         message = {key: value for key, value in item.items() if value is not None or key == "content"}
+        message = without_cache_control(message)
         if not message.keys() & {"content", "tool_calls", "function_call", *REASONING_KEYS}:
             raise TokenprismError(NEEDS_TEXT, number=number)
         if isinstance(message.get("function_call"), dict):
@@ -133,8 +143,8 @@ class MessageReader:
                 self.messages.append(result | ({"tool_call_id": call_id} if call_id else {}))
                 results += 1
             else:
-                texts.append(self._text([part]))
-        message["content"] = "".join(texts) if texts or "tool_calls" not in message else None
+                texts.append(part)
+        message["content"] = self._text(texts) if texts or "tool_calls" not in message else None
         return 0 < results == len(parts)
 
     def _result_text(self, content: Any) -> str:
@@ -159,7 +169,9 @@ class MessageReader:
                 texts.append(text if isinstance(text, str) else as_json(text))
             else:
                 self._left_out.append((len(self.messages) + 1, _type_of(part)))
-        return "".join(texts)
+        if len(texts) > 1:
+            self._noted.setdefault("parts_joined", []).append(len(self.messages) + 1)
+        return "\n".join(texts)
 
 
 def _type_of(part: object) -> str:

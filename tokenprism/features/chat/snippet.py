@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tokenprism.features.chat.chat_tokens import Chat
-from tokenprism.features.chat.estimate import PER_MESSAGE, PER_NAME, PER_REPLY, Estimate, counted
+from tokenprism.features.chat.estimate import PER_MESSAGE, PER_NAME, PER_REPLY, Estimate, counted, tool_rule
 from tokenprism.features.chat.variables import ARGUMENTS
 
 _NOT_A_LITERAL = re.compile(r"\b(?:nan|inf)\b")
@@ -57,9 +57,15 @@ def _template_code(chat: Chat) -> str:
 
 def _estimate_code(estimate: Estimate) -> str:
     setup, encode = estimate.tokenizer.python_lines(False, True)
+    rule = tool_rule(estimate.tokenizer, estimate.request.tools or [])
+    for_tools = (
+        f"{_listed('tool_texts', rule.texts)}\ncount += {rule.fixed}\n"
+        f"for text in tool_texts:\n    {encode}\n    count += len(ids)\n"
+    )
     return (
         f"{setup}\n{_listed('messages', list(map(counted, estimate.request.messages)))}\n"
         f"count = {PER_REPLY}\nfor message in messages:\n"
         f"    count += {PER_MESSAGE} + ({PER_NAME} if 'name' in message else 0)\n"
-        f"    for text in message.values():\n        {encode}\n        count += len(ids)\nprint(count)"
+        f"    for text in message.values():\n        {encode}\n        count += len(ids)\n"
+        f"{for_tools if rule.texts else ''}print(count)"
     )

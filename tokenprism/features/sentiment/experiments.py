@@ -105,7 +105,7 @@ def usual_ids(classifier: Classifier) -> str:
 def pad_typed(classifier: Classifier, typed: str, more_pads: int) -> PaddingRuns:
     """Rows of IDs, in brackets or one on each line, padded to the longest and then by `more_pads`."""
     check_text(typed)
-    rows = read_ids(typed if "[" in typed else "".join(f"[{line}]" for line in typed.splitlines()))
+    rows = read_ids(typed if "[" in typed else ",".join(f"[{line}]" for line in typed.splitlines()))
     if not rows or len(rows) > MOST_TEXTS:
         template = N_("Enter 1 to {most} rows of whole numbers, such as [[200, 200], [200, 0]].")
         raise TokenprismError(template, most=MOST_TEXTS)

@@ -1,9 +1,10 @@
 """Decode IDs or pieces in the forms in which people copy them."""
 
+import re
 from dataclasses import dataclass
 
 from tokenprism.errors import TokenprismError
-from tokenprism.text.limits import check_text
+from tokenprism.text.limits import MAX_CHARACTERS, check_text
 from tokenprism.tokenizers.model_settings import IGNORED
 from tokenprism.tokenizers.pasted import pieces
 from tokenprism.tokenizers.pasted.ids import Found, find_ids
@@ -24,15 +25,21 @@ class Decoded:
     """The IDs were gathered from a line or a record for each token."""
     passed_over: tuple[str, ...] = ()
     """What else in the whole paste held numbers, and was not decoded."""
-    unclosed: bool = False
-    """The paste ends at this row's last ID, inside a bracket, so that ID may have lost digits."""
+
+
+LONGEST_PASTE = 48 * MAX_CHARACTERS
+"""The longest text can have four tokens a character, and each is printed in under twelve."""
+OWN_JSON = re.compile(r'\{"format": 1, "tokenizer": .*?, ("ids": \[[\d, ]*+\])')
+"""The start of what `encode --json` prints. Its text may hold lists too, but no quotation mark unescaped."""
 
 
 def decode_pasted(tokenizer: Tokenizer, pasted: str, *, skip_special_tokens: bool = False) -> list[Decoded]:
     """The text of pasted IDs or pieces; a batch, or several records, give one item a row."""
-    check_text(pasted)
+    check_text(pasted, LONGEST_PASTE)
     skipped = tokenizer.control_ids if skip_special_tokens else frozenset()
-    found = None if pieces.are_surely_pieces(tokenizer, pasted) else find_ids(pasted)
+    if own := OWN_JSON.match(pasted):
+        pasted = own[1]
+    found = None if pieces.are_surely_pieces(tokenizer, pasted) else find_ids(pasted, tokenizer)
     if found is None:
         try:
             return [_from_pieces(tokenizer, pasted, skipped)]
@@ -40,7 +47,7 @@ def decode_pasted(tokenizer: Tokenizer, pasted: str, *, skip_special_tokens: boo
             # A CSV cell, or a JSON list of strings, has its numbers in quotes.
             if not pieces.is_quoted_list(pasted) or not (found := find_ids(pieces.without_quotes(pasted))):
                 raise
-    return _from_ids(tokenizer, pasted, found, skipped)
+    return _from_ids(tokenizer, found, skipped)
 
 
 def read_ids(pasted: str) -> list[list[int]] | None:
@@ -55,7 +62,7 @@ def read_ids(pasted: str) -> list[list[int]] | None:
     return [row.ids for row in found.rows] if found else None
 
 
-def _from_ids(tokenizer: Tokenizer, pasted: str, found: Found, skipped: frozenset[int]) -> list[Decoded]:
+def _from_ids(tokenizer: Tokenizer, found: Found, skipped: frozenset[int]) -> list[Decoded]:
     rows = []
     for row in found.rows:
         ids = [number for number in row.ids if number != IGNORED]
@@ -69,15 +76,9 @@ def _from_ids(tokenizer: Tokenizer, pasted: str, found: Found, skipped: frozense
                 special_skipped=len(ids) - len(kept),
                 by_token=found.by_token,
                 passed_over=found.passed_over,
-                unclosed=row is found.rows[-1] and _ends_inside(pasted, row.ids),
             )
         )
     return rows
-
-
-def _ends_inside(pasted: str, ids: list[int]) -> bool:
-    is_open = max(map(pasted.rfind, "[({【")) > max(map(pasted.rfind, "])}】"))
-    return is_open and bool(ids) and pasted.rstrip(", \t\r\n").endswith(str(ids[-1]))
 
 
 def _from_pieces(tokenizer: Tokenizer, pasted: str, skipped: frozenset[int]) -> Decoded:

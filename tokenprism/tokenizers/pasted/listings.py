@@ -1,86 +1,77 @@
-"""Find IDs that were printed one at a time, beside their pieces or positions."""
+"""Find IDs that were printed one at a time. The pieces beside them show which numbers those are."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
 
-from tokenprism.tokenizers.pasted.keys import Rank, rank_of
-from tokenprism.tokenizers.pasted.lists import STRING, Numbers
+from tokenprism.errors import TokenprismError
+from tokenprism.tokenizers.pasted.lists import Numbers
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
-_NUMBER = re.compile(r"-?\d{1,30}")
-_ARROW = re.compile("->|=>|→")
-_BETWEEN_CELLS = re.compile(r"->|=>|[\s→|│,:=()\[\]]")
-_LINK = r"\s*+(?:->|=>|[→:,])\s*+"
-_PAIRS = (
-    re.compile(rf"(?<![\w.'\"-])(?P<id>\d{{1,30}}){_LINK}(?P<piece>{STRING})(?!\s*+:)"),
-    re.compile(rf"(?P<piece>{STRING}){_LINK}(?P<id>\d{{1,30}})(?![\w.])"),
-)
-# How a piece begins, and the key of a setting does not.
-_PIECE_START = re.compile(r"""b?['"](?:[ Ġ▁<\[]|##)""")
-_MOST_CELLS = 12
+Listing = list[tuple[int, str]]
+"""Each number, and the text beside it."""
+
+_RECORD = re.compile(r"""(?<!\w)(?P<key>token_?id|token|id)["']?[ \t]*+[:=][ \t]*+(?P<id>\d{1,30}+)""", re.I)
+_LINK = r"[ \t]*+(?:->|=>|[→:,])[ \t]*+"
+_ID_FIRST = re.compile(rf"""(?<![\w.'"-])(\d{{1,30}}+)(?:{_LINK}b?['"]|[ \t]++->)""")
+_PIECE_FIRST = re.compile(rf"""['"]{_LINK}(\d{{1,30}}+)(?![\w.'"])""")
+_BETWEEN_CELLS = re.compile(r"[\s|│,:]+")
+_CHECKABLE = re.compile(r"[!#-&(-\[\]-~]+")  # ASCII that no program escapes
+_MOST_COLUMNS = 6
 
 
-def in_pairs(text: str) -> Numbers | None:
-    """IDs that each have a quoted piece beside them.
-
-    >>> in_pairs("[('Good', 10248), (' morning', 3329)]").ids
-    [10248, 3329]
+def by_token(tokenizer: Tokenizer, text: str) -> Numbers | None:
     """
-    pairs = max((list(pattern.finditer(text)) for pattern in _PAIRS), key=len)
-    if any(_ARROW.search(pair[0]) or _PIECE_START.match(pair["piece"]) for pair in pairs):
-        return Numbers([int(pair["id"]) for pair in pairs])
+    >>> from tokenprism import load
+    >>> by_token(load("gpt2"), "[ 'Hello':15496, ',':11 ]").ids
+    [15496, 11]
+    """
+    records = list(_RECORD.finditer(text))
+    records = [record for record in records if record["key"].lower() != "id"] or records
+    if records:
+        key, ids = records[0]["key"], [int(record["id"]) for record in records]
+        is_plain = key.lower().endswith("id") and (
+            len(key) > 2 or not re.search(r"\w", _RECORD.sub("", text))
+        )
+        if is_plain or _agrees(tokenizer, [(int(each["id"]), _around(text, each)) for each in records]):
+            return Numbers(ids, key)
+    for listing in _listings(text):
+        if _agrees(tokenizer, listing):
+            gap = re.search(r"(?m)^[ \t]*+\.\.[. \t]*+$", text)
+            return Numbers([number for number, _beside in listing], flaw="..." if gap else None)
     return None
 
 
-def in_column(text: str) -> tuple[Numbers, list[str]] | None:
-    r"""The IDs of a table with a line for each token, and its other lines that hold a number.
-
-    >>> in_column("   piece     id\n0   Good  10248\n1      1     16")[0].ids
-    [10248, 16]
-    """
-    lines = [(line, cells) for line in text.split("\n") if (cells := _cells(line))]
-    numbered = [(line, cells) for line, cells in lines if any(map(_NUMBER.fullmatch, cells))]
-    if len(numbered) < 2:
-        return None
-    # Where some lines have arrows, those are the table, and the rest is the program's own talk.
-    arrows = [(line, cells) for line, cells in numbered if _ARROW.search(line)]
-    listed = arrows if len(arrows) > 1 else numbered
-    width = Counter(len(cells) for _line, cells in listed).most_common(1)[0][0]
-    # A piece that is a space or a comma leaves its line one cell short.
-    rows = [cells for _line, cells in listed if width - 1 <= len(cells) <= width]
-    if len(rows) < 2 or width > _MOST_CELLS:
-        return None
-    header = lines[0][1] if lines[0] != numbered[0] and len(lines[0][1]) <= width else []
-    named = {at - len(header): name for at, name in enumerate(header) if rank_of(name) >= Rank.LABELS}
-    columns = {at: ids for at in (*named, *range(width), *range(-width, 0)) if (ids := _column(rows, at))}
-    choices = [at for at, ids in columns.items() if at in named or not _counts_up(ids)]
-    is_table = (
-        listed is arrows
-        or any(at in named or _counts_up(ids) for at, ids in columns.items())
-        or (width <= 2 and len(rows) * 3 >= len(lines) * 2)
-        or (width <= 4 and all("'" in cells for cells in rows))
-    )
-    if not choices or not is_table:
-        return None
-    cut = next(("..." for line, _cells in lines if re.fullmatch(r"\s*+\.\.[.\s]*+", line)), None)
-    taken = set(map(id, rows))
-    others = [line.strip() for line, cells in numbered if id(cells) not in taken]
-    return Numbers(columns[choices[0]], named.get(choices[0]), flaw=cut), others
+def _around(text: str, record: re.Match[str]) -> str:
+    return text[max(record.start() - 200, 0) : record.end() + 200]
 
 
-def _cells(line: str) -> list[str]:
-    """A line's cells. All from its first quotation mark to its last is one, since a piece may hold any."""
-    marks = [mark.start() for mark in re.finditer("['\"]", line)]
-    if len(marks) > 1:
-        line = f"{line[: marks[0]].removesuffix('b')} ' {line[marks[-1] + 1 :]}"
-    return list(filter(None, _BETWEEN_CELLS.split(line)))
+def _listings(text: str) -> Iterator[Listing]:
+    first = _ID_FIRST.split(text)
+    yield list(zip(map(int, first[1::2]), first[2::2], strict=True))
+    last = _PIECE_FIRST.split(text)
+    yield list(zip(map(int, last[1::2]), last[:-1:2], strict=True))
+    lines = [(line, _BETWEEN_CELLS.split(line.strip(" \t\r|│"))) for line in text.split("\n")]
+    rows = [(line, cells) for line, cells in lines if any(map(_is_number, cells))]
+    for at in range(-_MOST_COLUMNS, _MOST_COLUMNS) if len(rows) > 1 else ():
+        if all(-len(cells) <= at < len(cells) and _is_number(cells[at]) for _line, cells in rows):
+            yield [(int(cells[at]), line.replace(cells[at], "", 1)) for line, cells in rows]
 
 
-def _column(rows: list[list[str]], at: int) -> list[int] | None:
-    if all(-len(cells) <= at < len(cells) and _NUMBER.fullmatch(cells[at]) for cells in rows):
-        return [int(cells[at]) for cells in rows]
-    return None
+def _is_number(cell: str) -> bool:
+    return cell.isascii() and cell.isdigit() and len(cell) <= 30
 
 
-def _counts_up(numbers: list[int]) -> bool:
-    """Whether these are positions. A long table may be printed without its middle."""
-    return numbers[:2] in ([0, 1], [1, 2]) and numbers == sorted(set(numbers))
+def _agrees(tokenizer: Tokenizer, listing: Listing) -> bool:
+    """Whether some tokens stand beside their IDs, and none that would be printed plainly is missing."""
+    try:
+        tokenizer.check_ids([number for number, _beside in listing])
+    except TokenprismError:
+        return False
+    seen = False
+    for number, beside in listing:
+        text = tokenizer.token_bytes(number).decode(errors="replace").strip()
+        is_there = bool(text and text in beside) or tokenizer.piece(number) in beside
+        if not is_there and _CHECKABLE.fullmatch(text):
+            return False
+        seen |= is_there
+    return seen

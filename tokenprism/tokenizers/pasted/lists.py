@@ -1,30 +1,27 @@
-"""Find the lists of numbers in any program's output, each with the key that it stands under."""
+"""Find the bracketed lists of numbers in a program's output, each with the key that it stands under."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
+
+import regex
 
 from tokenprism.tokenizers.pasted.keys import Rank, rank_of
 
 # With what languages write after a whole number: 7.0, 7n, 7L, 7u32.
-INTEGER = re.compile(r"([-+]?\d{1,30})(?:\.0*|[nLlUu]|_?[iu](?:16|32|64|size))?")
-STRING = r"""(?<![\w\\])b?(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
-_WORD = (
-    r"\d++(?::\d++)++(?:[.,]\d++)?"  # a time of day, whose colons mark no key
-    r"|(?i:(?:type|position|word|segment|input|token) ids\b)"
-    r"""|[^\s,;、:=\[\](){}【】<>'"\\|`]++"""
+INTEGER = r"(?<![\w.])[-+]?\d{1,30}+(?:\.0?+|_?[iu](?:16|32|64|size)|[nLlUu])?+(?![\w.:-])"
+# Before Python 3.11.5, `re` misreads a possessive group, so these are compiled by `regex`.
+NAME = r"[^\W\d][\w.]*+(?: [^\W\d][\w.]*+)*+"
+_LEXEME = regex.compile(
+    rf"(?<=\w)[(\[]\d*+[)\]]|\[(?P<tag>[^\W\d]\w*+)\]"  # a length or a subscript; a log's tag
+    rf"""|(?P<name>{NAME}|(?<=['"])[^'"\s]{{1,80}}+(?=['"]:))(?P<colon>\\?["']?[ \t]*+(?:=>|:=|[:=])\s*+)?"""
+    r"|(?P<open>[\[({])|(?P<close>[\])}])|(?P<gap>\.\.\.)|(?P<end>[,;\n]|\d++)"
 )
-_LEXEME = re.compile(
-    r"(?P<open>[\[({【]|<(?=\w++\.\w))|(?P<close>[\])}】])|(?P<angle>(?<=\))>)|(?P<comma>[,;、])|(?P<line>\n)"
-    rf"""|(?:(?P<string>{STRING})|(?P<word>{_WORD}))(?P<colon>["']?[ \t]*+(?:=>|:=|[:=]))?"""
-)
-_LINE_END = re.compile(r"[ \t\r]*+\n")
-_VALUE_END = re.compile(r"[ \t\r]*+(?:[,)}\n]|$)")
-_NUMBERS_LINE = re.compile(r"[ \t-]*+\d[\d, \t\r]*+(?:\n|$)")
-_SUBSCRIPT = re.compile(r"(?<=[A-Za-z])\[")
-# Room for a type between a key and its list, as in `ids = new long[] {`.
-_MOST_WORDS_AFTER_KEY = 2
+_ITEMS = regex.compile(rf"(?:[ \t\r,]++|{INTEGER})*+")
+_PREFIX_PART = regex.compile(r"[ \t]*+(\d++(?:[:./-]\d++)++(?:,\d++)?|\[[^\[\]\n]{1,60}+\]|-?\d++|\w++|\S)")
+_WORDS_FOLLOW = regex.compile(r"""['"]?[ \t]*+[:\w]""")
+_TAG_FOLLOWS = regex.compile(r"\] \[(?!\s*+-?\d)")
+_LONGEST_PREFIX = 200
+_MOST_DIMENSIONS = 4
 
 
 @dataclass(slots=True)
@@ -33,138 +30,90 @@ class Numbers:
     key: str | None = None
     rank: Rank = Rank.UNKNOWN
     flaw: str | None = None
-    """The first item that is not a whole number."""
+    """What stands where the list breaks off: empty at the paste's end."""
+    in_prose: bool = False
 
 
-@dataclass(slots=True)
-class _Bracket:
-    """An open bracket, and what has stood directly in it so far."""
-
-    key: str | None = None
-    in_list: bool = False
-    is_subscript: bool = False
-    numbers: list[int] = field(default_factory=list)
-    others: list[str] = field(default_factory=list)
-    starts_with_number: bool = False
-    has_brackets: bool = False
+def values_of(items: str) -> list[int]:
+    return [int(number[1]) for number in re.finditer(r"(?<![\w.])([-+]?\d+)", items)]
 
 
-def find_lists(text: str) -> tuple[list[Numbers], list[Numbers]]:
-    """The lists, and the single numbers that have a key.
-
-    >>> [[(found.key, found.ids) for found in kind] for kind in find_lists("f(n=1, ids=tensor([5, 6]))")]
-    [[('ids', [5, 6])], [('n', [1])]]
+def find_lists(text: str) -> list[Numbers]:
     """
-    scanner = _Scanner()
-    scanner.scan(text)
-    return scanner.lists, scanner.singles
+    >>> [(found.key, found.ids) for found in find_lists("f(n=1, ids=tensor([[5, 6], [7]]))")]
+    [('ids', [5, 6]), ('ids', [7])]
+    """
+    lists: list[Numbers] = []
+    brackets: list[tuple[str, str | None, int]] = []  # each that is open, its key, and the lists before it
+    key, at = None, 0
+    while lexeme := _LEXEME.search(text, at):
+        at, name = lexeme.end(), lexeme["name"] or lexeme["tag"]
+        opener, outer, before = brackets[-1] if brackets else ("", None, 0)
+        if name and (lexeme["colon"] or rank_of(name) is not Rank.UNKNOWN):
+            key = name
+        elif lexeme["open"]:
+            if rank_of(key) is Rank.UNKNOWN and (opener == "[" or rank_of(outer) is not Rank.UNKNOWN):
+                key = outer
+            if found := _read(text, at, key):
+                lists.append(found[0])
+                at = found[1]
+            if not found or text[at - 1] not in "])}":
+                brackets.append((lexeme["open"], key, len(lists)))
+            key = None
+        elif lexeme["gap"] and opener == "[" and len(lists) > before:
+            lists[-1].flaw = lexeme["gap"]
+        elif lexeme["close"] == "]" and not brackets and text[max(at - 2, 0) : at - 1].isdigit():
+            lists.append(Numbers([], flaw=text[max(at - 12, 0) : at]))  # the end of a list with no start
+        elif lexeme["close"] or lexeme["end"]:
+            key = None
+            if lexeme["close"] and brackets:
+                brackets.pop()
+    # A batch that was cut off between two rows.
+    if any(opener == "[" and len(lists) > before for opener, _key, before in brackets):
+        lists[-1].flaw = lists[-1].flaw or ""
+    return lists
 
 
-class _Scanner:
-    def __init__(self) -> None:
-        self.lists: list[Numbers] = []
-        self.singles: list[Numbers] = []
-        self._rank: Callable[[str | None], Rank] = cache(rank_of)
-        self._open = [_Bracket()]
-        self._key: str | None = None
-        """The key that still waits for its value."""
-        self._run: list[int] = []
-        """The numbers after that key, where it has no bracket."""
-        self._words_after_key = 0
-        self._key_ends_line = False
+def _read(text: str, start: int, key: str | None) -> tuple[Numbers, int] | None:
+    """The list whose items begin at `start`, and where it ends; or None if the bracket holds other things."""
+    lead = text[max(start - _LONGEST_PREFIX, 0) : start - 1].rpartition("\n")[2]
+    parts, at = [], start
+    while True:
+        items = _ITEMS.match(text, at)
+        assert items
+        parts.append(items[0])
+        at = items.end()
+        if text[at : at + 1] != "\n" or (resumed := _after_prefix(text, at + 1, lead)) is None:
+            break
+        at = resumed
+    body = "\n".join(parts)
+    ids, closed = values_of(body), text[at : at + 1] in ("]", ")", "}")
+    if not ids or not (closed or len(ids) > 1 or "," in body or "\n" in body or text[at : at + 1] in "\n"):
+        return None
+    found = Numbers(ids, key, rank_of(key))
+    # A comma that is missing, or a line that ends inside a number, shows that the list was mangled.
+    if mangled := re.search(r"\w\s++[-+\d]|,\s*+," if "," in body else r"\w\r?\n\d", body):
+        found.flaw = body[max(mangled.start() - 6, 0) : mangled.end() + 6]
+    elif not closed:
+        found.flaw = re.split(r"(?<=.)[\s,\])}]", text[at : at + 40].strip())[0]
+    if text[start - 1] == "(" and len(ids) <= _MOST_DIMENSIONS and not lead.endswith("ids="):
+        found.rank = Rank.NOT_IDS  # it may be a shape
+    found.in_prose = closed and bool(_WORDS_FOLLOW.match(text, at + 1))
+    if len(ids) == 1 and found.rank is Rank.UNKNOWN and (found.in_prose or _TAG_FOLLOWS.match(text, at)):
+        found.rank = Rank.NOT_IDS  # such as a log's process ID
+    return found, at + closed
 
-    def scan(self, text: str) -> None:
-        for lexeme in _LEXEME.finditer(text):
-            kind, word = lexeme.lastgroup, lexeme["word"]
-            if kind == "word" and (number := INTEGER.fullmatch(word)):
-                self._number(int(number[1]))
-            elif kind == "colon":
-                self._name(word or lexeme["string"].strip("'\""))
-                self._key_ends_line = bool(_LINE_END.match(text, lexeme.end()))
-            elif kind in ("word", "string"):
-                self._other(lexeme[0], is_word=kind == "word")
-            elif kind == "open":
-                self._enter(is_subscript=bool(_SUBSCRIPT.match(text, lexeme.start())))
-            elif kind in ("close", "angle"):
-                self._leave(ends_value=bool(_VALUE_END.match(text, lexeme.end())))
-            elif kind == "comma" and not self._run:
-                self._key = None
-            elif kind == "line" and not self._goes_on(text, lexeme.end()):
-                self._end_value()
-        self._end_value()
-        while len(self._open) > 1:
-            self._leave(ends_value=True)
 
-    def _goes_on(self, text: str, line_start: int) -> bool:
-        """Whether the next line belongs to the waiting key, as in YAML or wrapped output."""
-        if not self._run:
-            return self._key_ends_line and not self._words_after_key
-        return (self._key_ends_line or len(self._run) > 1) and bool(_NUMBERS_LINE.match(text, line_start))
-
-    def _number(self, number: int) -> None:
-        bracket = self._open[-1]
-        if self._key:
-            self._run.append(number)
-            return
-        bracket.starts_with_number |= not bracket.others
-        bracket.numbers.append(number)
-
-    def _name(self, name: str) -> None:
-        if self._run:
-            self._end_value()
-        # In `input_ids: Tensor: [...]` the first name says more.
-        if any(map(str.isalpha, name)) and not (self._key and name.endswith("Tensor")):
-            self._key, self._words_after_key = name, 0
-
-    def _other(self, item: str, *, is_word: bool) -> None:
-        if item == "-" and self._key:  # YAML's mark of an item
-            return
-        if self._run and item.startswith(".."):
-            self.lists.append(Numbers(self._run, self._key, self._rank(self._key), item))
-            self._run = []
-        self._words_after_key += 1
-        if self._run or not is_word or self._words_after_key > _MOST_WORDS_AFTER_KEY:
-            self._end_value()
-        if not self._key:
-            self._open[-1].others.append(item)
-        # A table's row, or a call such as Size([1, 2]), has a name but no colon.
-        if is_word and not self._open[-1].starts_with_number and self._rank(item) is not Rank.UNKNOWN:
-            self._key, self._words_after_key, self._key_ends_line = item, 0, False
-
-    def _end_value(self) -> None:
-        key, rank = self._key, self._rank(self._key)
-        if len(self._run) > 1 or (self._run and key and rank is Rank.IDS and key.lower().endswith("ids")):
-            self.lists.append(Numbers(self._run, key, rank))
-        elif self._run:
-            self.singles.append(Numbers(self._run, key, rank))
-        self._key, self._run = None, []
-
-    def _enter(self, *, is_subscript: bool) -> None:
-        if self._run:
-            self._end_value()
-        outer = self._open[-1]
-        # In `input_ids: {data: [...]}` the outer name says more.
-        outer_says_more = self._rank(self._key) is Rank.UNKNOWN and self._rank(outer.key) is not Rank.UNKNOWN
-        key = outer.key if outer_says_more else self._key or outer.key
-        in_list = len(self._open) > 1 and not self._key and not outer.others
-        outer.has_brackets = True
-        self._open.append(_Bracket(key, in_list, is_subscript or outer.is_subscript))
-        self._key = None
-
-    def _leave(self, *, ends_value: bool) -> None:
-        self._end_value()
-        if len(self._open) == 1:
-            return
-        bracket = self._open.pop()
-        numbers, others, rank = bracket.numbers, bracket.others, self._rank(bracket.key)
-        cut = next((item for item in others if item.startswith("..")), None)
-        if bracket.has_brackets:
-            if cut and others[0] == cut and self.lists and self.lists[-1].key == bracket.key:
-                self.lists[-1].flaw = cut
-        elif numbers and not others:
-            stray = bracket.is_subscript or (len(numbers) == 1 and not (bracket.in_list or ends_value))
-            self.lists.append(
-                Numbers(numbers, bracket.key, Rank.STRAY if stray and rank is Rank.UNKNOWN else rank)
-            )
-        elif bracket.starts_with_number and (cut or len(numbers) > len(others) or rank is Rank.IDS):
-            self.lists.append(Numbers(numbers, bracket.key, rank, cut or others[0]))
+def _after_prefix(text: str, at: int, lead: str) -> int | None:
+    """Where a line goes on after what it shares with `lead`, digits aside. None if that may hold an ID."""
+    at_lead, ends_in_number = 0, False
+    while (ours := _PREFIX_PART.match(lead, at_lead)) and (theirs := _PREFIX_PART.match(text, at)):
+        is_number = ours[1].lstrip("-").isdigit()
+        is_earlier_row = (is_number and lead.startswith((",", "]"), ours.end())) or ours[1] == ","
+        if is_earlier_row or re.sub(r"\d+", "0", ours[1]) != re.sub(r"\d+", "0", theirs[1]):
+            break
+        at, at_lead, ends_in_number = theirs.end(), ours.end(), is_number
+    if ends_in_number:
+        return None
+    indent = min(len(rest) - len(rest.lstrip(" \t")) for rest in (lead[at_lead:], text[at : at + len(lead)]))
+    return at + indent

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from tokenprism.errors import TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.text.byte_alphabet import unspell
+from tokenprism.text.limits import MAX_CHARACTERS
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
@@ -20,6 +21,9 @@ _NEITHER = N_(
 )
 _ORDINARY_TEXT = N_(
     "This looks like ordinary text, not IDs or pieces of {name}. If these are pieces, put each in quotes."
+)
+_NUMBERS_IN_PROSE = N_(
+    "These numbers stand among other text, so they may not be IDs. Paste the IDs alone, in square brackets."
 )
 _VOCABULARIES: WeakKeyDictionary[Tokenizer, frozenset[str]] = WeakKeyDictionary()
 
@@ -34,6 +38,8 @@ def without_quotes(pasted: str) -> str:
 
 def are_surely_pieces(tokenizer: Tokenizer, pasted: str) -> bool:
     """Whether any numbers in the paste are pieces too, as in `see [ 1 ] .`"""
+    if len(pasted) > MAX_CHARACTERS:
+        return False
     if is_quoted_list(pasted):
         return True
     items = pasted.split()
@@ -50,6 +56,8 @@ def read_pieces(tokenizer: Tokenizer, pasted: str) -> list[str]:
     """Pieces of this tokenizer, from a Python or JSON list or from between spaces."""
     quoted = is_quoted_list(pasted)
     items = list(map(_unquote, re.findall(_QUOTED, pasted))) if quoted else pasted.split()
+    if not quoted and len(items) > 1 and sum(map(_has_digit, items)) * 2 >= len(items):
+        raise TokenprismError(_NUMBERS_IN_PROSE)
     if not (vocabulary := _vocabulary(tokenizer)):
         return items
     marked = bool(_BYTE_LETTER.search("".join(items)))

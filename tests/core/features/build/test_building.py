@@ -7,7 +7,7 @@ from huggingface_hub import hf_hub_download
 
 import tokenprism
 from tests.core.tokenizers.sources.test_formats import TEXT, opened, trained
-from tests.support import cli, load
+from tests.support import cli, load, write_folder
 from tests.support.hard_texts import HARD_TEXTS
 from tokenprism import TokenprismError, explain
 from tokenprism.features.build import converting, editing, race, saving, training
@@ -17,7 +17,7 @@ SENTENCES = [sentences[3] for sentences in built_in().values()]
 
 
 def through_transformers(tokenizer, folder):
-    saving.write(saving.folder_files(tokenizer), folder)
+    write_folder(saving.folder_files(tokenizer), folder)
     return transformers.AutoTokenizer.from_pretrained(folder)
 
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+import tokenprism
 from tests.support import load, reference
 from tests.support.chats import GET_TIME, SMOL, notes, said
 from tokenprism import TokenprismError, chat
@@ -74,7 +75,7 @@ RESPONSES = {
         "[{'role': 'user', 'content': 'Hi'},]",
         "[Message(role='user', content='Hi', name=None)]",
         '{"model": "x", "messages": [{"role": "user", "content": "Hi"}]}',
-        '{"role": "user", "content": [{"type": "text", "value": "H"}, "i"]}',
+        '{"role": "user", "content": [{"type": "text", "value": "Hi"}]}',
         '{"input": "Hi"}',
         '[{"input": "Hi"}]',
         json.dumps('{"input": "Hi"}'),
@@ -221,3 +222,64 @@ def test_broken_json_is_named_by_the_line_that_breaks(pasted, place):
     with pytest.raises(TokenprismError) as refusal:
         read_request(pasted)
     assert place in str(refusal.value)
+
+
+BODY = {"model": "m", "messages": [{"role": "user", "content": "Tea {or} 'not'?"}]}
+
+
+@pytest.mark.parametrize(
+    ("pasted", "place"),
+    [
+        (f"started\n09:26:53 INFO POST /v1/chat {json.dumps(BODY)} 200 OK", "line 2"),
+        (f"DEBUG Request options: { ({'method': 'post', 'json_data': BODY}) }", "line 1, under “json_data”"),
+        (json.dumps({"custom_id": "1", "body": BODY}), "under “body”"),
+        (json.dumps({"input": BODY}), "under “input”"),
+        (json.dumps({"log": {"request": json.dumps(BODY)}}), "under “log.request”"),
+        (f"level=info body={json.dumps(json.dumps(BODY))}", "line 1"),
+        (f"INFO got Request(messages={BODY['messages']}, n=1)", "line 1"),
+    ],
+)
+def test_request_is_found_inside_a_log_or_a_wrapper(pasted, place):
+    request = read_request(pasted)
+    assert (request.messages, str(request.notes[0])) == (
+        BODY["messages"],
+        f"Took the request found here: {place}.",
+    )
+
+
+def test_one_of_several_requests_is_chosen_and_a_broken_one_is_pointed_at():
+    log = f'INFO {json.dumps(BODY)}\nINFO {{"messages": [{{"role": "user", "content": "Second"}}]}}'
+    with pytest.raises(TokenprismError, match="2 requests"):
+        read_request(log)
+    assert read_request(log, 2).messages[0]["content"] == "Second"
+    with pytest.raises(TokenprismError, match="line 2, column 36"):
+        read_request(log.replace('"user", "content": "S', '"user" "content": "S'))
+    with pytest.raises(TokenprismError, match="not JSON"):
+        read_request(json.dumps(BODY) + ', "tools": []}')
+
+
+def test_parts_are_joined_as_vllm_joins_them_and_cache_control_is_not_counted():
+    cached = {"cache_control": {"type": "ephemeral"}}
+    parts = [{"type": "text", "text": "One", **cached}, {"type": "text", "text": "Two"}]
+    tools = [
+        {"name": "a", "input_schema": {}, **cached},
+        {"type": "function", "function": {"name": "b"}, **cached},
+    ]
+    request = read_request(
+        json.dumps({"messages": [{"role": "user", "content": parts, **cached}], "tools": tools})
+    )
+    assert request.messages == [{"role": "user", "content": "One\nTwo"}]
+    assert "cache_control" not in str(request.tools)
+    assert [note.kind for note in request.notes] == ["parts_joined"]
+
+
+@pytest.mark.parametrize(("name", "per_function"), [("o200k_base", 7), ("cl100k_base", 10)])
+def test_estimate_counts_tools_by_the_cookbooks_rule(name, per_function):
+    size = {"type": "string", "description": "Which cup.", "enum": ["small", "large"]}
+    tool = {"name": "brew", "description": "Make tea.", "parameters": {"properties": {"size": size}}}
+    texts = ["brew:Make tea", "size:string:Which cup", "small", "large"]
+    expected = (
+        per_function + 3 + 3 - 3 + 2 * 3 + 12 + sum(len(reference(name)(text, False)) for text in texts)
+    )
+    bare, full = (tokenprism.chat(load(name), BODY["messages"], tools) for tools in (None, [tool]))
+    assert full.count - bare.count == expected

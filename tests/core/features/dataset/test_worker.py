@@ -9,10 +9,9 @@ import pytest
 
 import tokenprism
 from tests.core.features.dataset.test_reports import CHATS, TEXTS, survey_of
-from tests.support import SPLITTERS, load, own_code
+from tests.support import SPLITTERS, load, own_code, write_folder
 from tests.support.chats import SMOL
 from tokenprism import TokenprismError, check
-from tokenprism.features.build import saving
 from tokenprism.features.chat.templates import NoTemplateError
 from tokenprism.features.dataset.sources import of_text
 from tokenprism.features.dataset.survey import Survey
@@ -79,7 +78,7 @@ def test_splitter_in_use_pickles(name):
 
 
 def test_tokenizer_with_its_own_code_is_opened_again_in_the_worker(tmp_path):
-    saving.write(own_code.repository(tmp_path / "mark"), tmp_path / "own")
+    write_folder(own_code.repository(tmp_path / "mark"), tmp_path / "own")
     tokenizer = tokenprism.load(tmp_path / "own", trust_remote_code=True)
     survey = Survey(tokenizer, [of_text(json.dumps({"text": "tea 茶"}), None, ())], in_worker=True)
     assert survey.run().report(None).tokens == len(["<s>", "te", "a", " ", "茶"])

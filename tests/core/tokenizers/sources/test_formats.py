@@ -14,7 +14,7 @@ from hypothesis import given, settings
 
 import tokenprism
 from tests.core.text.test_alignment import assert_five_rules
-from tests.support import cli, load, own_code, reference, unicode_text
+from tests.support import cli, load, own_code, reference, unicode_text, write_folder
 from tokenprism import TokenprismError, chat, explain
 from tokenprism.features.build import saving, training
 from tokenprism.features.compare import comparison
@@ -94,7 +94,7 @@ def test_each_format_gives_its_librarys_ids_aligns_and_replays(kind, text):
 @pytest.mark.parametrize("kind", ["uncased", "merges", "folder", "sentencepiece"])
 def test_load_takes_a_file_a_folder_or_a_zip(kind, tmp_path):
     files, encode = case(kind)
-    saving.write(files, tmp_path / "saved")
+    write_folder(files, tmp_path / "saved")
     (tmp_path / "saved.zip").write_bytes(saving.as_zip(files, "a/b"))
     for path in ("saved", "saved.zip", f"saved/{next(iter(files))}"):
         assert tokenprism.load(tmp_path / path).encode(TEXT).ids == encode(TEXT)
@@ -175,7 +175,7 @@ def test_conventions_are_those_of_transformers_also_where_only_the_pipeline_stat
     library.enable_padding(direction="left", pad_id=0, pad_token=library.id_to_token(0))
     library.enable_truncation(9, direction="left")
     files = from_hub(name, "config.json") | {"tokenizer.json": library.to_str().encode()}
-    saving.write(files, tmp_path / "saved")
+    write_folder(files, tmp_path / "saved")
     theirs = AutoTokenizer.from_pretrained(tmp_path / "saved")
     assert (theirs.padding_side, theirs.truncation_side) == ("left", "left")
     for tokenizer in (tokenprism.load(tmp_path / "saved"), open_files(files, "uploaded")):
@@ -196,7 +196,7 @@ def test_uploaded_settings_cannot_name_a_file_on_the_server(tmp_path):
 
 def test_own_code_runs_only_where_it_is_trusted(tmp_path):
     files = own_code.repository(mark := tmp_path / "mark")
-    saving.write(files, tmp_path / "repo")
+    write_folder(files, tmp_path / "repo")
     with pytest.raises(TokenprismError, match="never runs"):
         open_files(files, "a")
     with pytest.raises(TokenprismError, match="trust_remote_code=True"):

@@ -9,7 +9,7 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 import tokenprism
-from tests.support import cli, load
+from tests.support import cli, load, write_folder
 from tokenprism import TokenprismError
 from tokenprism.features.build import saving
 from tokenprism.tokenizers.auto_tokenizer import loader_notes
@@ -97,7 +97,7 @@ def test_stops_added_tokens_and_templates_are_those_of_transformers(opened):
 
 
 def test_printed_code_adds_the_tokens_too(tmp_path):
-    saving.write(files_of(SMOL, tokenizer_config={"pad_token": "[NEW]"}), tmp_path / "model")
+    write_folder(files_of(SMOL, tokenizer_config={"pad_token": "[NEW]"}), tmp_path / "model")
     setup, encode = tokenprism.load(tmp_path / "model").python_lines(True, False)
     exec(f"{setup}\n{encode}", names := {"text": "[NEW]"})
     assert names["ids"] == [49152]
@@ -138,7 +138,7 @@ def test_limit_that_is_unset_or_too_large_is_the_models(own, model, limit):
     ],
 )
 def test_broken_settings_file_is_named(tmp_path, file, data):
-    saving.write(files := files_of(MINI) | {file: data}, tmp_path / "model")
+    write_folder(files := files_of(MINI) | {file: data}, tmp_path / "model")
     for attempt in (lambda: tokenprism.load(tmp_path / "model"), lambda: open_files(files, "a")):
         with pytest.raises(TokenprismError, match=f"“{file}” is broken"):
             attempt()

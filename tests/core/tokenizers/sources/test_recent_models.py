@@ -15,9 +15,9 @@ import tokenprism
 from tests.conftest import reference_file
 from tests.core.text.test_alignment import assert_five_rules
 from tests.core.tokenizers.sources.test_formats import TEXT, case
-from tests.support import cli, load, reference, unicode_text
+from tests.support import cli, load, reference, unicode_text, write_folder
 from tokenprism import TokenprismError, explain
-from tokenprism.features.build import converting, saving
+from tokenprism.features.build import converting
 from tokenprism.features.vocabulary import parts
 from tokenprism.features.vocabulary.index import Index
 from tokenprism.tokenizers.backends import pipelines
@@ -120,7 +120,7 @@ def test_damaged_tekken_is_named(changes):
 
 def test_gguf_points_to_the_source_repository_however_it_is_given(mirror, tmp_path):
     data = b"GGUF\x03\x00\x00\x00" + bytes(9_000)
-    saving.write({"model.gguf": data}, tmp_path / "folder")
+    write_folder({"model.gguf": data}, tmp_path / "folder")
     (tmp_path / "sha256-1f").write_bytes(data)
     mirror.repos["some/Model-GGUF"] = {"model.gguf": data, "config.json": b"{}"}
     paths = [tmp_path / name for name in ("folder", "folder/model.gguf", "sha256-1f")]
@@ -201,7 +201,7 @@ def test_two_spellings_of_one_harmony_token_each_keep_their_place():
 def test_model_with_settings_beside_it_gives_the_ids_of_transformers(mirror, kind, file, said, tmp_path):
     model = case(kind)[0]["tokenizer.model"]
     files = mirror.repos["some/model"] = {file: model, "tokenizer_config.json": json.dumps(said).encode()}
-    saving.write(files, folder := tmp_path / "saved")
+    write_folder(files, folder := tmp_path / "saved")
     text = " The  tea</s> a<extra_id_0>"
     expected = transformers.AutoTokenizer.from_pretrained(folder).encode(text)
     assert expected != case(kind)[1](text)

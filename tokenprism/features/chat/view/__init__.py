@@ -92,6 +92,7 @@ def estimate_view(estimate: Estimate) -> str:
         count=estimate.count,
         turns=estimate.turns[:MOST_ROWS],
         hidden=max(len(estimate.turns) - MOST_ROWS, 0),
+        tools=estimate.tools,
         reply=PER_REPLY,
         roles=role_names(),
     )

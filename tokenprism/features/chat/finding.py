@@ -1,0 +1,158 @@
+"""Find the requests in a paste: alone, under a wrapper's key, or inside a log's lines."""
+
+import ast
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import regex
+
+from tokenprism.errors import TokenprismError
+from tokenprism.features.chat.parts import parsed_if_json
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
+from tokenprism.text.escaping import excerpt
+from tokenprism.text.limits import MAX_CHARACTERS
+
+MESSAGE_KEYS = ("messages", "input", "conversation")
+# An object as JSON or Python prints it, or as JSON inside a string.
+_START = regex.compile(r"""\{\s*+["']|"\{\s*+\\"|(?<![\w.])\w++\((?=\w++=)""")
+_STRING_OR_BRACKET = regex.compile(
+    r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|[\[\](){}]""", regex.DOTALL
+)
+_NAMES_MESSAGES = regex.compile(r"""\bmessages\\?["']?\s*+[:=]""")
+_GOES_ON = regex.compile(r"""\s*+(?:[\]}]|,\s*+["']\w++["']\s*+:)""")
+_DEEPEST_WRAPPER = 8
+
+
+class Found(NamedTuple):
+    data: Any
+    line: int | None = None
+    """Where it stands among other lines or text."""
+    path: str = ""
+    """The keys that lead to it."""
+
+    @property
+    def place(self) -> Note | None:
+        values = {"line": self.line, "path": self.path}
+        if self.line and self.path:
+            return Note(N_("line {line:,}, under {path}"), values)
+        if self.line or self.path:
+            return Note(N_("line {line:,}") if self.line else N_("under {path}"), values)
+        return None
+
+
+def find_requests(pasted: str) -> list[Found]:
+    """Each object that has messages; or else the paste's whole value, which may be the messages.
+
+    >>> find_requests('09:26 POST {"body": {"messages": []}} 200')
+    [Found(data={'messages': []}, line=1, path='body')]
+    """
+    try:
+        whole = parsed_if_json(parse(pasted.strip()))  # a log may hold the body as a string
+    except TokenprismError as error:
+        found = list(_among_text(pasted, error))
+        if not found:
+            raise
+        return found
+    if _is_body(whole) and not isinstance(whole.get("input"), dict):
+        return [Found(whole)]
+    if isinstance(whole, list) and whole and all(_is_body(item) and "type" not in item for item in whole):
+        return [Found(item, path=f"[{at}]" if whole[1:] else "") for at, item in enumerate(whole)]
+    return list(_inside(whole, None, "", _DEEPEST_WRAPPER)) or [Found(whole)]
+
+
+def _is_body(item: Any) -> bool:
+    return isinstance(item, dict) and "role" not in item and bool(item.keys() & MESSAGE_KEYS)
+
+
+def _inside(value: Any, line: int | None, path: str, depth: int) -> Iterator[Found]:
+    value = parsed_if_json(value) if isinstance(value, str) and _NAMES_MESSAGES.search(value) else value
+    if _is_body(value) and any(isinstance(parsed_if_json(value.get(key)), list) for key in MESSAGE_KEYS):
+        yield Found(value, line, path)
+    elif depth and isinstance(value, dict) and "role" not in value:
+        for key, inner in value.items():
+            yield from _inside(inner, line, f"{path}.{key}".removeprefix("."), depth - 1)
+    elif depth and isinstance(value, list):
+        for at, inner in enumerate(value):
+            yield from _inside(inner, line, f"{path}[{at}]", depth - 1)
+
+
+def _among_text(text: str, fault: TokenprismError) -> Iterator[Found]:
+    """`fault` is why the text is not one value."""
+    done, line, counted = 0, 1, 0
+    while start := _START.search(text, done):
+        done = _end_of_value(text, start.start())
+        if not _NAMES_MESSAGES.search(text, start.start(), done):
+            continue
+        if _GOES_ON.match(text, done):  # a bracket too many has ended it early
+            raise fault
+        line, counted = line + text.count("\n", counted, start.start()), start.start()
+        try:
+            value = parse(text[start.start() : done])
+        except TokenprismError as error:
+            inner_line, column = int(error.values["line"]), int(error.values["column"])
+            indent = start.start() - text.rfind("\n", 0, start.start()) - 1 if inner_line == 1 else 0
+            place = {"line": line + inner_line - 1, "column": column + indent}
+            raise TokenprismError(error.template, **error.values | place) from None
+        yield from _inside(value, line, "", _DEEPEST_WRAPPER)
+
+
+def _end_of_value(text: str, start: int) -> int:
+    depth = 0
+    for mark in _STRING_OR_BRACKET.finditer(text, start):
+        depth += (mark[0] in "[({") - (mark[0] in "])}")
+        if not depth:
+            return mark.end()
+    return len(text)
+
+
+def parse(pasted: str) -> object:
+    """JSON, JSON Lines, or a value as Python prints it."""
+    try:
+        return json.loads(pasted, strict=False)
+    except (ValueError, RecursionError) as error:
+        fault: Exception = error
+    lines, values, lines_before = pasted.split("\n"), [], 0
+    for number, line in enumerate(lines):
+        try:
+            values += [json.loads(line)] if line.strip() else []
+        except (ValueError, RecursionError) as error:
+            if values:
+                fault, lines_before = error, number
+            break
+    else:
+        return values
+    if len(pasted) <= 2 * MAX_CHARACTERS:  # Python's syntax tree takes a hundred times the text's size
+        try:
+            return _literal(ast.parse(pasted, mode="eval").body)
+        except SyntaxError as error:
+            if not values and pasted.lstrip("[{ \r\n\t").startswith("'"):
+                fault = error
+        except (ValueError, TypeError, RecursionError, MemoryError):
+            pass
+    row = lines_before + (getattr(fault, "lineno", None) or 1)
+    column = getattr(fault, "colno", None) or getattr(fault, "offset", None) or 1
+    raise TokenprismError(
+        N_(
+            "This is not JSON: look at line {line}, column {column}, near {excerpt}, for a quote, colon, "
+            "comma or bracket that is missing or full-width."
+        ),
+        line=row,
+        column=column,
+        excerpt=excerpt(lines[min(row, len(lines)) - 1], column),
+    )
+
+
+def _literal(node: ast.expr | None) -> Any:
+    """A literal, in which an object that prints as `Message(role='user')` becomes a dict. Nothing is run."""
+    match node:
+        case ast.Call(args=[], keywords=keywords):
+            return {keyword.arg: _literal(keyword.value) for keyword in keywords}
+        case ast.Dict(keys=keys, values=values):
+            return dict(zip(map(_literal, keys), map(_literal, values), strict=True))
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return list(map(_literal, items))
+        case ast.Name(id="true" | "false" | "null" as word):
+            return json.loads(word)
+    return ast.literal_eval(node or "")
