@@ -1,6 +1,6 @@
-"""`tokenprism check` beside `datasets.map` over `apply_chat_template`: `python -m benchmarks.check [NAME]`.
+"""`tokenprism check` beside TRL's own preparation on all cores: `python -m benchmarks.check [NAME]`.
 
-Each is a whole process, start-up included. The baseline computes only lengths. NAME is a Hub ID or a
+Each is a whole process, start-up included. NAME is a Hub ID or a
 folder. With `--file`, the chats are that file's Alpaca rows, repeated; otherwise they are made from the
 built-in sentences, in English and Chinese, with one to three answers each.
 """
@@ -16,24 +16,18 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.count import run
+from benchmarks.real_trainers import load, trl_prepares
 
 ROWS = 40_000
 
 
-def with_datasets(name: str, file: str) -> int:
-    from datasets import disable_progress_bars, load_dataset
+def with_trl(name: str, file: str) -> int:
     from transformers import AutoTokenizer
 
-    disable_progress_bars()
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    with tempfile.TemporaryDirectory() as cache:
-        rows = load_dataset("json", data_files=file, split="train", cache_dir=cache)
-        lengths = rows.map(
-            lambda row: {"length": len(tokenizer.apply_chat_template(row["messages"], return_dict=False))},
-            num_proc=os.cpu_count(),
-            remove_columns=rows.column_names,
-        )
-        return sum(lengths["length"][:])
+    rows = trl_prepares(
+        AutoTokenizer.from_pretrained(name), load(file), None, dataset_num_proc=os.cpu_count()
+    )
+    return int(rows.data["input_ids"].combine_chunks().value_lengths().to_numpy().sum())
 
 
 def made_up() -> Iterator[list[str]]:
@@ -68,19 +62,23 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "chats.jsonl"
         ours = ("tokenprism", "check", "-t", given.name, "--json", "--file", file)
-        ways = [("`check`", 1, ours), ("`datasets.map`", 1, ("benchmarks.check", "--map", given.name, file))]
+        ways = [("`check`", 1, ours), ("TRL", 1, ("benchmarks.check", "--map", given.name, file))]
         print("| Way | Rows | Seconds | Against `check` | Peak memory | Tokens |\n|---|--:|--:|--:|--:|--:|")
-        first = None
+        first, peaks = None, {}
         for label, times, command in ways + [("`check`", 10, ours)] * given.tenfold:
             write(file, from_alpaca(given.file) if given.file else made_up(), rows := given.rows * times)
-            seconds, memory, tokens = run(*command)
+            seconds, memory, tokens = run(str(command[0]), *command[1:])
             first = first or seconds
             figures = f"{rows:,} | {seconds:.1f} | {seconds / first:.2f} | {memory:.0f} MB | {tokens:,}"
             print(f"| {label} | {figures} |", flush=True)
+            peaks[label, times] = memory
+        if given.tenfold:
+            growth = (peaks["`check`", 10] - peaks["`check`", 1]) * 1e6 / (9 * given.rows)
+            print(f"\nMemory grows by {growth:.0f} bytes a row.")
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--map"]:
-        print(json.dumps({"tokens": with_datasets(*sys.argv[2:])}))
+        print(json.dumps({"tokens": with_trl(*sys.argv[2:])}))
     else:
         main()

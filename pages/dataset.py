@@ -18,9 +18,11 @@ shell.heading(
     _("Find what would spoil a fine-tuning run, before it starts. Click a finding or a bar to see its rows."),
 )
 
-left, right = st.columns([2, 3], gap="medium")
+left, middle, right = st.columns([4, 3, 6], gap="medium")
 with left:
     picker.pick_name(Dataset.tokenizer)
+with middle:
+    data.pick_trainer()
 with right:
     files = data.pick_files()
 with st.container():

@@ -44,6 +44,7 @@ SLOW = (
     *("tests/browser/", "tests/pages/", "docs/", "README", "tests/project/test_docs.py::test_command"),
     *(f"tests/core/{name}" for name in ("models", "courses/test_built_in", "tokenizers/sources", "cli")),
     "tests/core/features/chat/test_recent_models",
+    "tests/core/features/dataset/test_trainers",
 )
 LONGEST_FIRST = ["keeping", "models", "catalogue", "chats", "offline", "tests/browser/", ""]
 

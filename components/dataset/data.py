@@ -16,6 +16,7 @@ from tokenprism.features.dataset.record import Dataset
 from tokenprism.features.dataset.result import DatasetResult
 from tokenprism.features.dataset.shapes import COLUMNS, NAMES, Kind, Shape, UnknownShapeError
 from tokenprism.features.dataset.sources import Source
+from tokenprism.features.dataset.trainers import TRAINERS
 from tokenprism.i18n import _, joined
 
 _CAPTION_WIDTH = 640
@@ -25,6 +26,21 @@ _CAPTION_WIDTH = 640
 def pick_files() -> list[File]:
     label = _("Your training set: JSON, JSON Lines, Parquet, Arrow, CSV or xlsx; one file or its shards")
     return uploads.pick_files(Dataset.files, label, joins=lambda earlier, new: True)
+
+
+def pick_trainer() -> None:
+    names = {"": _("Choose by the rows"), **{name: trainer.label for name, trainer in TRAINERS.items()}}
+    chosen = Input(
+        Dataset.trainer.key,
+        state.value(Dataset.trainer) or "",
+        lambda new: state.change({Dataset.trainer: new or None}),
+    )
+    select(
+        _("Trainer"),
+        names,
+        chosen,
+        help=_("The program that will train on these rows. Each reads them in its own way."),
+    )
 
 
 def read(page: Dataset, files: list[File]) -> bool:

@@ -11,7 +11,7 @@ from components.shell import state
 from components.shell.state import bind, input_for
 from components.widgets.clickable import clickable
 from components.widgets.display import message_of
-from components.widgets.inputs import number, pick_page
+from components.widgets.inputs import number, pick_page, select
 from components.widgets.pictures import picture_buttons
 from tokenprism.features.dataset.histogram import bins_of
 from tokenprism.features.dataset.record import Dataset
@@ -24,10 +24,10 @@ from tokenprism.i18n import _
 
 
 def show(result: DatasetResult) -> None:
-    page, report, shown = result.page, result.report, result.shown
+    report, shown = result.report, result.shown
     st.html(verdict_view(report))
     if report.rows_by_length:
-        _lengths(page, report, shown)
+        _lengths(report, shown)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         clickable(
@@ -39,51 +39,62 @@ def show(result: DatasetResult) -> None:
 
 
 def _pick(name: str) -> None:
-    state.change({Dataset.show: name})
+    state.change({Dataset.show: name, Dataset.row: None})
 
 
-def _lengths(page: Dataset, report: Report, shown: str) -> None:
+def _lengths(report: Report, shown: str) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         clickable(lengths_view(report, shown, live=True), key="lengths", on_pick=_pick, changes="dataset-row")
         top = bins_of(report)[-1].edge
+        limit = report.max_length or top + 1
         moved = replace(input_for(Dataset.max_length), key="dataset.slider")
         st.slider(
             "`max_length`",
             1,
             top,
-            min(page.limit, top),
-            format="%d" if page.limit <= top else " ",  # a limit past the axis is not where the thumb is
+            min(limit, top),
+            format="%d" if limit <= top else " ",  # a limit past the axis is not where the thumb is
             label_visibility="collapsed",
-            **bind(moved, min(page.limit, top), variant=top),
+            **bind(moved, min(limit, top), variant=top),
         )
-        if page.limit > top:
+        if report.max_length and limit > top:
             st.caption(_("The limit is past the end of this axis. Drag left to try a lower one."))
     with right:
         about = _("Where your trainer cuts a row. Changing it tokenizes nothing again.")
-        number(_("Length limit (`max_length`)"), Dataset.max_length, page.limit, step=32, help=about)
+        number(_("Length limit (`max_length`)"), Dataset.max_length, report.max_length, step=32, help=about)
         st.html(costs_view(report))
 
 
 def _row(result: DatasetResult) -> None:
-    page, report, shown, (places, total) = result.page, result.report, result.shown, result.group
-    if not places:
+    report, shown, (places, total), place = result.report, result.shown, result.group, result.place
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{_title(result)}**", width="stretch")
+        if len(files := {str(source.file): str(source.file) for source in result.sources}) > 1:
+            select(_("File"), files, Dataset.row_file, label_visibility="collapsed", width=160)
+        label = _("Go to row")
+        number(label, Dataset.row, placeholder=label, label_visibility="collapsed", width=150)
+    if place is None:
         return
-    if finding := report.found.get(shown):
-        title = finding.title
-    else:
-        bar = next(each for each in bins_of(report) if each.name == shown)
-        title = _("{first:,} to {last:,} tokens").format(first=bar.first, last=bar.last)
-    st.markdown(f"**{title}**")
-    buttons = row_buttons(places, result.nth, total, names_files=len(result.sources) > 1)
-    clickable(buttons, key="rows", on_pick=lambda picked: state.change({Dataset.nth: picked}))
-    place, opened = places[result.nth], result.opened
-    if place.detail and shown in ("duplicate", "nothing_to_learn"):
+    if result.page.row is None:
+        buttons = row_buttons(places, result.nth, total, names_files=len(files) > 1)
+        clickable(buttons, key="rows", on_pick=lambda picked: state.change({Dataset.nth: picked}))
+    opened = result.opened
+    if place.detail and opened.length and shown != "too_long":
         st.caption(message_of(place.detail))
-    usual = opened.focus(shown, page.limit) // WINDOW + 1
+    usual = opened.focus(shown, report.max_length) // WINDOW + 1
     first = pick_page(Dataset.page, opened.length, WINDOW, usual=usual).start
-    st.html(row_view(opened, range(first, first + WINDOW), page.limit))
+    st.html(row_view(opened, range(first, first + WINDOW), report.max_length))
     picture_buttons("dataset", ".tp-row")
+
+
+def _title(result: DatasetResult) -> str:
+    if result.page.row is not None:
+        return _("Row {row:,}").format(row=result.page.row)
+    if finding := result.report.found.get(result.shown):
+        return finding.title
+    bar = next(each for each in bins_of(result.report) if each.name == result.shown)
+    return _("{first:,} to {last:,} tokens").format(first=bar.first, last=bar.last)
 
 
 def _downloads(result: DatasetResult) -> None:
@@ -92,9 +103,7 @@ def _downloads(result: DatasetResult) -> None:
         files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
             "report.html": (
                 _("Report (HTML)"),
-                partial(
-                    report_page, report, survey.tokenizer, survey.sources, survey.chat_template, result.notes
-                ),
+                partial(report_page, report, survey.setup, survey.sources, result.notes),
             ),
             "findings.csv": (_("Findings (CSV)"), partial(survey.findings_csv, report.max_length)),
         }

@@ -17,8 +17,11 @@ def test_uploaded_set_gets_a_verdict_and_a_click_shows_the_row(visit):
     upload(page, train_gz=gzip.compress(json.dumps(rows, ensure_ascii=False).encode()))
     expect(page.get_by_test_id("verdict")).to_contain_text("1 row has an error")
     page.get_by_role("button", name="Control token in the data").click()
-    expect(page.get_by_role("group", name="Rows").get_by_role("button")).to_have_text(["4"])
+    expect(page.get_by_role("group", name="Row numbers").get_by_role("button")).to_have_text(["4"])
     expect(page.get_by_test_id("row")).to_contain_text("a control token in your text")
+    page.get_by_role("spinbutton", name="Go to row").fill("5")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("row")).to_contain_text("茶4")
     listed = csv.DictReader(io.StringIO(download(page, "Findings (CSV)").decode("utf-8-sig")))
     assert [(row["row"], row["kind"]) for row in listed][:2] == [("2", "empty"), ("4", "typed_control_token")]
 
@@ -32,9 +35,9 @@ def test_large_set_shows_no_old_report_holds_up_no_small_one_and_can_be_stopped(
     expect(page.get_by_role("button", name="How it is read")).to_have_count(1)
     upload(other, small_txt=b"tea\ncoffee\n")
     expect(other.get_by_text("Read as plain text")).to_be_visible()
-    expect(other.get_by_test_id("verdict")).to_contain_text("5 tokens")
+    expect(other.get_by_test_id("verdict")).to_contain_text("7 tokens")
     page.get_by_role("button", name="Stop").click()
-    expect(page.get_by_text("Stopped. All that follows")).to_be_visible()
+    expect(page.get_by_text("Only the first")).to_be_visible()
     expect(page.get_by_test_id("verdict")).to_be_visible()
 
 

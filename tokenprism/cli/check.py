@@ -29,9 +29,11 @@ from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.findings import Finding
 from tokenprism.features.dataset.measuring import Measured, measure
 from tokenprism.features.dataset.report import Report
+from tokenprism.features.dataset.setup import setup_for
 from tokenprism.features.dataset.shapes import NAMES, Kind, UnknownShapeError
 from tokenprism.features.dataset.sources import guesses_of, of_paths, of_stream
 from tokenprism.features.dataset.tallying import tally
+from tokenprism.features.dataset.trainers import TRAINERS
 from tokenprism.features.dataset.view import verdict_of
 from tokenprism.features.dataset.view.report import report_page
 from tokenprism.files.shards import expanded
@@ -51,7 +53,13 @@ def check(
     more_files: Annotated[
         list[Path] | None, typer.Argument(metavar="[PATH]...", help="More of them.")
     ] = None,
-    max_length: Annotated[int | None, typer.Option(min=1, help="Where the trainer cuts a row.")] = None,
+    trainer: Annotated[
+        str | None,
+        typer.Option(metavar=f"<{'|'.join(TRAINERS)}>", help="Whose verdict. Default: by the rows."),
+    ] = None,
+    max_length: Annotated[
+        int | None, typer.Option(min=1, help="Where the trainer cuts a row. Default: the model's limit.")
+    ] = None,
     shape: Annotated[Kind | None, typer.Option(help="Default: by the columns' names.")] = None,
     columns: Annotated[
         list[str] | None,
@@ -85,11 +93,12 @@ def check(
             advice = " Name one with --column, or two for a prompt and its answer."
             raise TokenprismError(error.template + advice, **error.values) from error
         mention_notes(guesses := guesses_of(sources))
-        loaded = load_named(tokenizer, pattern)
+        setup = setup_for(load_named(tokenizer, pattern), sources, trainer, chat_template)
         gc.set_threshold(100_000)  # a batch is thousands of short-lived objects, and hardly a cycle
-        found = tally(loaded, _with_progress(measure(loaded, sources, chat_template)), max_length)
+        found = tally(setup, _with_progress(measure(setup, sources)), max_length)
         if save:
-            save(report_page(found, loaded, sources, chat_template, [*loaded.notes, *guesses]))
+            notes = [*setup.tokenizer.notes, *guesses]
+            save(report_page(found, setup, sources, notes, template.name if template else None))
     emit(
         json.dumps(found.as_dict(), ensure_ascii=False) if as_json else "\n".join(map(escaped, _lines(found)))
     )
@@ -116,10 +125,9 @@ def _lines(report: Report) -> Iterator[str]:
     lost = f" ({report.trained_tokens_lost:,} more are cut off)" if report.trained_tokens_lost else ""
     trained = figure(report.trained_tokens) + lost
     yield f"rows: {report.rows:,} · tokens: {report.tokens:,} · trained: {trained}"
-    limit = (
-        f"max_length: {report.max_length:,}" if report.max_length else "no --max-length, so nothing is cut"
-    )
-    yield " · ".join([*(f"{name}: {length:,}" for name, length in report.lengths.items()), limit])
+    limit = [f"max_length: {report.max_length:,}"] if report.max_length else []
+    yield " · ".join([*(f"{name}: {length:,}" for name, length in report.lengths.items()), *limit])
+    yield from map(str, report.basis)
     for finding in report.findings + report.notes:
         yield ""
         yield f"{finding.severity}: {finding.title} ({finding.kind})"
@@ -132,7 +140,7 @@ def _about(finding: Finding, names_files: bool) -> Iterator[str]:
         yield f"{finding.count:,} {unit}: {finding.listing(_ROWS_LISTED, names_files=names_files)}"
     if finding.commonest:
         yield f"About: {' '.join(finding.commonest)}"
-    if finding.kind == "unreadable":
+    if finding.kind in ("unreadable", "skipped", "role_order"):
         yield from (f"{place.row}: {place.detail}" for place in finding.places[:_DETAILS_LISTED])
     yield finding.effect
     yield finding.remedy

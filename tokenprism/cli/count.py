@@ -88,7 +88,7 @@ def count(
         return
     for name, part in totals.items() if len(found) > 1 else ():
         emit(f"{part.tokens:>{len(f'{total.tokens:,}')},}  {escaped(name)}")
-    if not whole and any(has_rows(file, reading) for file in found or [None]):
+    if not whole and (has_rows(None, reading) or any(has_rows(file, reading) for file in found)):
         unit = f"rows: {total.rows:,} · "
     else:
         unit = f"files: {len(totals):,} · " if len(found) > 1 else ""

@@ -3,6 +3,7 @@
 For many models it rebuilds the pipeline in code, and reads only the vocabulary from the file.
 """
 
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -14,6 +15,8 @@ from weakref import WeakKeyDictionary
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
+from tokenprism.tokenizers.backends import pipelines
+from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.mismatch import Mismatch, mismatch
 from tokenprism.tokenizers.reencoding import Reencoder
 from tokenprism.tokenizers.tokenizer import ENCODE_FAILED, Tokenizer
@@ -25,6 +28,13 @@ _DIFFERS = N_(
 _SOME_DIFFER = N_(
     "AutoTokenizer gives other IDs than tokenizer.json, because it rebuilds the pipeline in code. The IDs "
     "shown are the file's. Texts that differ: {count:,}. The first is text {number:,}."
+)
+_MODEL_OPTIONS = (
+    "unk_token",
+    "continuing_subword_prefix",
+    "end_of_word_suffix",
+    "byte_fallback",
+    "ignore_merges",
 )
 _built: WeakKeyDictionary[Tokenizer, dict[tuple[str, ...], Any]] = WeakKeyDictionary()
 
@@ -89,6 +99,26 @@ def agrees_on_words(
             auto.encode([word], is_pretokenized=True).ids == tokenizer.encode(spaced).ids
             for word, spaced in set(zip(chain(*sentences), chain(*fed), strict=True))
         )
+
+
+def as_trainers_load(tokenizer: Tokenizer) -> Tokenizer:
+    """With `AutoTokenizer`'s pipeline. It is the tokenizer itself where the two are the same."""
+    if not isinstance(tokenizer, HuggingFaceTokenizer) or (auto := _auto_pipeline(tokenizer)) is None:
+        return tokenizer
+    if _stages(auto) == _stages(tokenizer.library):
+        return tokenizer
+    return pipelines.wrap(tokenizer.name, auto, tokenizer.conventions, tokenizer.facts)
+
+
+def _stages(library: Any) -> list[object]:
+    """All that decides IDs, but for the vocabulary, which `AutoTokenizer` takes from the file."""
+    stages = (library.normalizer, library.pre_tokenizer, library.post_processor)
+    settings = [
+        re.sub(rb',"trim_offsets":\w+', b"", stage.__getstate__()) if stage else None for stage in stages
+    ]
+    options = [getattr(library.model, name, None) or None for name in _MODEL_OPTIONS]
+    added = {at: repr(token) for at, token in library.get_added_tokens_decoder().items()}
+    return [type(library.model), settings, options, added]
 
 
 def _auto_pipeline(tokenizer: Tokenizer, add_prefix_space: bool = False) -> Any:

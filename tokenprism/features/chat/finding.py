@@ -103,7 +103,7 @@ def _end_of_value(text: str, start: int) -> int:
     for mark in _STRING_OR_BRACKET.finditer(text, start):
         depth += (mark[0] in "[({") - (mark[0] in "])}")
         if not depth:
-            return mark.end()
+            return int(mark.end())
     return len(text)
 
 

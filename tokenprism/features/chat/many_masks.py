@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tokenprism.features.chat import mask
 from tokenprism.features.chat.framing import Framing
 from tokenprism.features.chat.layout import lay_out
-from tokenprism.features.chat.locating import around_reasoning
+from tokenprism.features.chat.locating import Field, around_reasoning
 from tokenprism.features.chat.messages import (
     Message,
     Request,
@@ -32,7 +32,7 @@ class Mask(NamedTuple):
     spans: list[range] | None
     """The trained characters, or None where they cannot be inferred."""
     dropped: frozenset[str]
-    """The keys of the request whose text the template left out."""
+    """The keys of the request whose text the template left out. An assistant's content is `answer`."""
 
 
 class _Kept(NamedTuple):
@@ -103,13 +103,23 @@ class Masks:
         self._template, self._framing, self._controls = template, framing, controls
         self._kept: dict[int, _Kept] = {}
 
-    def of(self, request: Request, rendering: Rendering, encoding: Encoding, first: int = 0) -> Mask:
-        """The messages before `first` are a prompt, in which even the assistant's are not trained."""
+    def of(
+        self,
+        request: Request,
+        rendering: Rendering,
+        encoding: Encoding,
+        first: int = 0,
+        untrained: frozenset[int] = frozenset(),
+    ) -> Mask:
+        """The messages before `first` are a prompt, in which even the assistant's are not trained.
+
+        Nor are those at `untrained`.
+        """
         gaps = _Gaps(request, rendering)
-        key = hash((gaps.outline, first, bool(request.tools)))
+        key = hash((gaps.outline, first, untrained, bool(request.tools)))
         if kept := self._kept.get(key):
             return Mask(None if kept.places is None else gaps.spans_at(kept.places), kept.dropped)
-        found = self._work_out(request, encoding, first)
+        found = self._work_out(request, encoding, first, untrained)
         places = [gaps.place_of(edge) for span in found.spans or () for edge in (span.start, span.stop)]
         if None not in places and len(self._kept) < _MOST_KEPT:
             self._kept[key] = _Kept(
@@ -117,11 +127,11 @@ class Masks:
             )
         return found
 
-    def _work_out(self, request: Request, encoding: Encoding, first: int) -> Mask:
+    def _work_out(self, request: Request, encoding: Encoding, first: int, untrained: frozenset[int]) -> Mask:
         template = self._template()
         layout = lay_out(template, checked(request), self._framing)
         dropped = frozenset(
-            [field.key for field in layout.dropped]
+            [_name_of(field, request.messages[field.message]) for field in layout.dropped]
             + (["tools"] if bool(request.tools) and layout.tools == [] else [])
         )
         try:
@@ -131,4 +141,16 @@ class Masks:
         except mask.UnknownMaskError:
             return Mask(None, dropped)
         prompt_end = max((turn.stop for at, turn in layout.turns.items() if at < first), default=0)
-        return Mask([span for span in spans if span.start >= prompt_end], dropped)
+        masked = [layout.turns.get(at, range(0)) for at in untrained]
+        kept = [
+            span
+            for span in spans
+            if span.start >= prompt_end and not any(span.start in turn for turn in masked)
+        ]
+        return Mask(kept, dropped)
+
+
+def _name_of(field: Field, message: Message) -> str:
+    """Text beside a call is no answer: some templates take it for reasoning."""
+    is_answer = field.key == "content" and message["role"] == "assistant" and not message.get("tool_calls")
+    return "answer" if is_answer else field.key

@@ -8,6 +8,7 @@ from typing import Any
 from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.measuring import measure
 from tokenprism.features.dataset.report import Report
+from tokenprism.features.dataset.setup import setup_for
 from tokenprism.features.dataset.shapes import Kind
 from tokenprism.features.dataset.sources import of_paths, of_rows
 from tokenprism.features.dataset.tallying import tally
@@ -24,13 +25,15 @@ def check(
     shape: str | None = None,
     columns: Sequence[str] = (),
     chat_template: str | None = None,
+    trainer: str | None = None,
 ) -> Report:
     """Check a training set: a file, a folder of shards, a list of paths, or any iterable of dicts.
 
-    `shape` and `columns` correct what is recognised.
+    `shape` and `columns` correct what is recognised. `trainer` is "trl", "llama-factory", "ms-swift" or
+    "openai"; by default it is chosen by the rows. `max_length` is by default the model's own limit.
     """
     if max_length is not None and (max_length := operator.index(max_length)) < 1:
-        raise TokenprismError(N_("max_length must be at least 1, or None for no limit."))
+        raise TokenprismError(N_("max_length must be at least 1, or None for the model's own limit."))
     if shape is not None and shape not in list(Kind):
         raise TokenprismError(
             N_("There is no shape {name}. Use one of {shapes}."), name=shape, shapes=", ".join(Kind)
@@ -48,7 +51,8 @@ def check(
         sources = of_rows(rows.to_dict("records"), kind, columns)
     else:
         sources = of_rows(rows, kind, columns)
-    return tally(tokenizer, measure(tokenizer, sources, chat_template), max_length)
+    setup = setup_for(tokenizer, sources, trainer, chat_template)
+    return tally(setup, measure(setup, sources), max_length)
 
 
 def _are_paths(rows: Sequence[Any]) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tokenprism.features.chat.chat_tokens import GROUP_OF_ROLE
 from tokenprism.features.chat.many_masks import prose_of, texts_of
 from tokenprism.features.chat.messages import Request, as_json
+from tokenprism.features.dataset.chat_faults import chat_faults
 from tokenprism.features.dataset.findings import Fault
 from tokenprism.features.dataset.samples import Dialogue, Ids, Sample, Text
 from tokenprism.tokenizers.encoding import Encoding
@@ -19,11 +19,15 @@ class Tokens(NamedTuple):
 
     sample: Sample
     ids: list[int]
+    """Empty for an estimate."""
+    length: int
     trained: list[tuple[int, int]] | None
     """The start and stop of each run of trained tokens, or None where that cannot be inferred."""
     encoding: Encoding | None = None
     dropped: frozenset[str] = frozenset()
     """The keys whose text the template left out."""
+    splits_prompt: bool = False
+    loader_differs: bool = False
 
 
 class Inspector:
@@ -41,8 +45,8 @@ class Inspector:
         sample, ids = tokens.sample, tokens.ids
         if _is_blank(sample):
             yield Fault("empty")
-        elif _has_answer(sample) and not all(self._ends_well(ids, *run) for run in tokens.trained or ()):
-            yield Fault("no_end_token")
+        elif ids and tokens.trained and _has_answer(sample):
+            yield from self._endings(tokens)
         if len(ids) > 1 and ids[0] == ids[1] and ids[0] in self._starts:
             yield Fault("doubled_start")
         if typed := self.typed_at(tokens):
@@ -53,25 +57,35 @@ class Inspector:
             yield Fault("unknown_text")
         if isinstance(sample, Ids) and _has_odd_labels(sample):
             yield Fault("odd_labels")
-        messages = sample.request.messages if isinstance(sample, Dialogue) else []
-        if roles := {message["role"] for message in messages} - GROUP_OF_ROLE.keys():
-            yield Fault("unknown_role", names=tuple(roles))
         if tokens.trained is None:
             yield Fault("unknown_mask")
-        if tokens.dropped:
-            yield Fault("dropped", names=tuple(tokens.dropped))
-        for note in sample.request.notes if isinstance(sample, Dialogue) else ():
-            if note.kind in ("left_out", "result_as_json", "bad_arguments"):
-                yield Fault(note.kind, names=note.names)
+        if erased := tokens.dropped & {"answer", "tool_calls"}:
+            yield Fault("erased", names=tuple(erased))
+        if tokens.dropped - erased:
+            yield Fault("dropped", names=tuple(tokens.dropped - erased))
+        if tokens.splits_prompt:
+            yield Fault("prompt_boundary")
+        if tokens.loader_differs:
+            yield Fault("loader_differs")
+        if isinstance(sample, Dialogue):
+            yield from chat_faults(sample.request, tokens.encoding.text if tokens.encoding else "")
+
+    def _endings(self, tokens: Tokens) -> Iterator[Fault]:
+        ends = [self._last_of(tokens.ids, *run) for run in tokens.trained or ()]
+        if not self._ends.issuperset(ends):
+            yield Fault("no_end_token")
+        elif not isinstance(tokens.sample, Dialogue) or _ends_with_answer(tokens.sample):
+            # An earlier turn may end otherwise than the last, as with gpt-oss.
+            yield from stop_mismatch(self._tokenizer, ends[-1])
 
     def _ids_of(self, spellings: Iterable[str | None]) -> set[int]:
         encodings = (self._tokenizer.encode(each, special_tokens=False) for each in spellings if each)
         return {encoding.ids[0] for encoding in encodings if len(encoding.ids) == 1}
 
-    def _ends_well(self, ids: Sequence[int], start: int, stop: int) -> bool:
+    def _last_of(self, ids: Sequence[int], start: int, stop: int) -> int:
         """Marked templates often train the line break after the end token too."""
         last = (ids[at] for at in reversed(range(start, stop)))
-        return next((i for i in last if i in self._ends or self._spelling(i)), None) in self._ends
+        return next((i for i in last if i in self._ends or self._spelling(i)), ids[stop - 1])
 
     def typed_at(self, tokens: Tokens) -> list[int]:
         """The positions of the control tokens that the data itself holds."""
@@ -117,9 +131,23 @@ class Inspector:
         return tuple(filter(None, lost))
 
 
+def stop_mismatch(tokenizer: Tokenizer, end: int) -> list[Fault]:
+    """A fault, if answers that end with this token would not end generation."""
+    if end in tokenizer.facts.stop_ids or end in tokenizer.stop_ids or not tokenizer.stop_ids:
+        return []
+    return [
+        Fault("stop_mismatch", names=(tokenizer.decode([end]),), is_certain=bool(tokenizer.facts.stop_ids))
+    ]
+
+
+def _ends_with_answer(chat: Dialogue) -> bool:
+    last = len(chat.request.messages) - 1
+    return chat.request.messages[last]["role"] == "assistant" and last not in chat.untrained
+
+
 def is_odd_pair(chosen: Tokens, rejected: Tokens) -> bool:
     """Whether the two sides of a preference pair are the same, or answer different prompts."""
-    texts = [side.encoding.text if side.encoding else "" for side in (chosen, rejected)]
+    texts = [side.encoding.text if side.encoding else side.sample for side in (chosen, rejected)]
     prompts = [
         [message for message in side.sample.request.messages if message["role"] == "user"][:1]
         for side in (chosen, rejected)

@@ -24,8 +24,47 @@ KINDS = {
     "unreadable": Wording(
         "error",
         N_("Cannot be read"),
-        N_("A trainer stops at such a row, or skips it without a word."),
+        N_("The trainer stops at such a row."),
         N_("Mend the row or remove it."),
+    ),
+    "skipped": Wording(
+        "error",
+        N_("Skipped by the trainer"),
+        N_("The run goes on without these rows, with at most a line in its log."),
+        N_("Mend what each row's detail names, or remove the row."),
+    ),
+    "garbled": Wording(
+        "error",
+        N_("Content printed as Python"),
+        N_(
+            "The template prints a list or a dict where it expects text, so the model learns to write "
+            "brackets."
+        ),
+        N_("Store each content as one string."),
+    ),
+    "erased": Wording(
+        "error",
+        N_("Answer or call erased by the template"),
+        N_("The template writes nothing for it, so the model never learns it and may learn an empty turn."),
+        N_("Use a template that writes it, or put it into the answer's text."),
+    ),
+    "quoted_arguments": Wording(
+        "error",
+        N_("Tool arguments quoted twice"),
+        N_(
+            "The template quotes a string that is JSON already, so the model learns calls that tools "
+            "cannot read."
+        ),
+        N_("Store the arguments as an object, not as a string."),
+    ),
+    "stop_mismatch": Wording(
+        "error",
+        N_("The end token does not stop generation"),
+        N_(
+            "Answers end with a token that is not among the model's stop tokens, so it will write on past "
+            "its answer."
+        ),
+        N_("Add that token's ID to eos_token_id in generation_config.json, or use the model's own template."),
     ),
     "nothing_to_learn": Wording(
         "error",
@@ -42,8 +81,47 @@ KINDS = {
     "too_long": Wording(
         "warning",
         N_("Cut off by max_length"),
-        N_("The end token is cut away, so the model learns to go on without stopping."),
+        N_(
+            "Part of the row is lost. Where that is the end token, the model learns to go on without "
+            "stopping."
+        ),
         N_("Raise max_length, or shorten or remove these rows."),
+    ),
+    "role_order": Wording(
+        "warning",
+        N_("Turns out of order"),
+        N_(
+            "Two turns running are from one role, or the user speaks last. An answer filed under user is "
+            "never trained."
+        ),
+        N_("Let user and assistant take turns, and end with the assistant."),
+    ),
+    "ignored_field": Wording(
+        "warning",
+        N_("Field that the trainer ignores"),
+        N_("It is meant for the model or the loss, but has no effect with this trainer."),
+        N_(
+            "Put a system text into the messages and tools beside them, and remove answers that must not "
+            "be trained."
+        ),
+    ),
+    "prompt_boundary": Wording(
+        "warning",
+        N_("Prompt splits differently before its answer"),
+        N_(
+            "The prompt's own tokens are not the start of the whole row's, so the model is trained on "
+            "another prompt than it will get."
+        ),
+        N_(
+            "Move a space from the end of the prompt to the start of the answer. In a chat, check the "
+            "generation prompt."
+        ),
+    ),
+    "null_padding": Wording(
+        "warning",
+        N_("Nulls from other rows' tools"),
+        N_("Parquet gives every tool the keys of all the others, as nulls, and the template prints them."),
+        N_("Save the set as JSON Lines, or keep the tools as a JSON string."),
     ),
     "typed_control_token": Wording(
         "warning",
@@ -61,7 +139,7 @@ KINDS = {
         "warning",
         N_("Answer without an end token"),
         N_("The model is never shown where to stop."),
-        N_("Append the end token and leave its label unmasked, unless your trainer appends it."),
+        N_("Append the end token and leave its label unmasked."),
     ),
     "pad_is_end": Wording(
         "warning",
@@ -80,6 +158,24 @@ KINDS = {
         N_("Repeats an earlier row"),
         N_("A repeated row weighs more in training, and may end up in the test split too."),
         N_("Keep the first, and remove the others."),
+    ),
+    "loader_differs": Wording(
+        "warning",
+        N_("AutoTokenizer differs from tokenizer.json"),
+        N_(
+            "Trainers load AutoTokenizer, which rebuilds the pipeline in code. A server that reads the "
+            "file gets other IDs."
+        ),
+        N_("Serve with the tokenizer that the trainer saves, or train with PreTrainedTokenizerFast."),
+    ),
+    "converted": Wording(
+        "note",
+        N_("Columns to convert first"),
+        N_(
+            "The trainer does not read these columns as they are saved. They are counted as if you had "
+            "converted them."
+        ),
+        N_("Give them the names and the form that the trainer's documentation asks for."),
     ),
     "unknown_role": Wording(
         "note",
@@ -146,6 +242,7 @@ class Fault(NamedTuple):
     detail: Note | None = None
     names: tuple[str, ...] = ()
     """The tokens, characters or keys that it is about, each as often as it occurs."""
+    is_certain: bool = True
 
 
 class Place(NamedTuple):
@@ -162,6 +259,8 @@ class Finding:
     places: tuple[Place, ...] = ()
     """The first of those rows."""
     names: Counter[str] = field(default_factory=Counter)
+    is_certain: bool = True
+    """An error that rests on a default, for want of the model's settings, is only a warning."""
 
     @property
     def rows(self) -> list[int]:
@@ -169,7 +268,7 @@ class Finding:
 
     @property
     def severity(self) -> Severity:
-        return KINDS[self.kind].severity
+        return KINDS[self.kind].severity if self.is_certain else "warning"
 
     @property
     def title(self) -> str:

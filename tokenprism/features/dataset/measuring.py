@@ -11,13 +11,14 @@ from tokenprism.errors import TokenprismError
 from tokenprism.features.chat.messages import checked
 from tokenprism.features.dataset.faults import is_odd_pair
 from tokenprism.features.dataset.findings import Fault
-from tokenprism.features.dataset.samples import Dialogue, Sample, samples_of, unread_columns
+from tokenprism.features.dataset.samples import Dialogue, Sample
+from tokenprism.features.dataset.setup import Setup
 from tokenprism.features.dataset.shapes import Row
 from tokenprism.features.dataset.sources import Source
 from tokenprism.features.dataset.tokenizing import Prepared, Tokenizing
+from tokenprism.features.dataset.trainers.base import SkippedError, Trainer
 from tokenprism.notes import Note
 from tokenprism.text.limits import MAX_CHARACTERS
-from tokenprism.tokenizers.tokenizer import Tokenizer
 
 # Beyond a few threads, the Python between them is the limit.
 _THREADS = min(os.cpu_count() or 1, 6)
@@ -30,7 +31,7 @@ class Measured(NamedTuple):
     source: Source
     number: int
     length: int | None
-    """None where the row cannot be read."""
+    """None where the row cannot be read, or is skipped."""
     trained: Sequence[tuple[int, int]] | None
     digest: int
     """Equal for rows that give the trainer the same."""
@@ -41,15 +42,13 @@ class _Read(NamedTuple):
     source: Source
     number: int
     samples: list[Sample] | TokenprismError
-    unread: tuple[str, ...] = ()
+    faults: Sequence[Fault] = ()
 
 
-def measure(
-    tokenizer: Tokenizer, sources: Iterable[Source], chat_template: str | None = None, *, skip: int = 0
-) -> Generator[Measured, None, None]:
+def measure(setup: Setup, sources: Iterable[Source], *, skip: int = 0) -> Generator[Measured, None, None]:
     """Only a few batches are held at a time. `skip` leaves out rows that are done."""
     rows = islice(((source, *row) for source in sources for row in source.rows()), skip, None)
-    with Tokenizing(tokenizer, chat_template) as tokenizing, ThreadPoolExecutor(_THREADS) as pool:
+    with Tokenizing(setup) as tokenizing, ThreadPoolExecutor(_THREADS) as pool:
         waiting: deque[tuple[list[_Read], Future[list[Prepared | TokenprismError]]]] = deque()
 
         def oldest() -> Iterator[Measured]:
@@ -63,7 +62,7 @@ def measure(
                 )
                 yield _measured(tokenizing, row, own)
 
-        for batch in _batches(rows):
+        for batch in _batches(setup.trainer, rows):
             samples = [sample for row in batch if isinstance(row.samples, list) for sample in row.samples]
             waiting.append((batch, pool.submit(tokenizing.prepare, samples)))
             if len(waiting) > _THREADS:
@@ -72,13 +71,14 @@ def measure(
             yield from oldest()
 
 
-def _batches(rows: Iterable[tuple[Source, int, Row | TokenprismError]]) -> Iterator[list[_Read]]:
+def _batches(
+    trainer: Trainer, rows: Iterable[tuple[Source, int, Row | TokenprismError]]
+) -> Iterator[list[_Read]]:
     batch, size = [], 0
     for source, number, row in rows:
         try:
-            samples, characters = read_row(source, row)
-            assert not isinstance(row, TokenprismError)
-            batch.append(_Read(source, number, samples, unread_columns(row, source.shape)))
+            samples, faults, characters = read_row(trainer, source, row)
+            batch.append(_Read(source, number, samples, faults))
             size += characters
         except TokenprismError as error:
             batch.append(_Read(source, number, error))
@@ -89,29 +89,32 @@ def _batches(rows: Iterable[tuple[Source, int, Row | TokenprismError]]) -> Itera
         yield batch
 
 
-def read_row(source: Source, row: Row | TokenprismError) -> tuple[list[Sample], int]:
-    """A row's samples, and about how many characters they have."""
+def read_row(
+    trainer: Trainer, source: Source, row: Row | TokenprismError
+) -> tuple[list[Sample], list[Fault], int]:
+    """A row's samples, what was not read of it, and about how many characters they have."""
     if isinstance(row, TokenprismError):
         raise row
-    samples, size = samples_of(row, source.shape), 0
+    (samples, faults), size = trainer.read(row, source.shape), 0
     for sample in samples:
         size += (own := sample.size())
         if own > MAX_CHARACTERS and isinstance(sample, Dialogue):
             checked(sample.request)  # refuses one that would end the template's worker
-    return samples, size
+    return samples, faults, size
 
 
 def _measured(tokenizing: Tokenizing, row: _Read, prepared: Sequence[Prepared | TokenprismError]) -> Measured:
     try:
         sides = list(map(tokenizing.finish, prepared))
     except TokenprismError as error:
-        fault = Fault("unreadable", Note(error.template, error.values))
-        return Measured(row.source, row.number, None, None, 0, (fault,))
-    longer = max(sides, key=lambda side: len(side.ids))
+        kind = "skipped" if isinstance(error, SkippedError) else "unreadable"
+        return Measured(
+            row.source, row.number, None, None, 0, (Fault(kind, Note(error.template, error.values)),)
+        )
+    longer = max(sides, key=lambda side: side.length)
     faults = {fault.kind: fault for side in sides for fault in tokenizing.inspector.faults(side)}
-    if row.unread:
-        faults["unread_columns"] = Fault("unread_columns", names=row.unread)
+    faults |= {fault.kind: fault for fault in row.faults}
     if len(sides) == 2 and is_odd_pair(*sides):
         faults["odd_pair"] = Fault("odd_pair")
-    digest = hash(tuple(side.encoding.text if side.encoding else tuple(side.ids) for side in sides))
-    return Measured(row.source, row.number, len(longer.ids), longer.trained, digest, tuple(faults.values()))
+    digest = hash(tuple(side.encoding.text if side.encoding else repr(side.sample[0]) for side in sides))
+    return Measured(row.source, row.number, longer.length, longer.trained, digest, tuple(faults.values()))

@@ -8,9 +8,9 @@ from typing import Any
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.measuring import Measured, measure
+from tokenprism.features.dataset.setup import Setup
 from tokenprism.features.dataset.sources import Source
 from tokenprism.i18n import N_
-from tokenprism.tokenizers.tokenizer import Tokenizer
 from tokenprism.work.worker import Worker, WorkerEndedError
 
 _ROWS_A_MESSAGE = 250
@@ -23,12 +23,12 @@ _ENDED = N_(
 
 
 def measure_in_worker(
-    tokenizer: Tokenizer, sources: Sequence[Source], chat_template: str | None = None, *, skip: int = 0
+    setup: Setup, sources: Sequence[Source], *, skip: int = 0
 ) -> Generator[Measured, None, None]:
     """As `measure`. Closing the generator ends the worker."""
     with Worker(__file__, background=True, env={"PYTHONHASHSEED": _HASH_SEED}) as worker:
         try:
-            worker.send((tokenizer, sources, chat_template, skip))
+            worker.send((setup, sources, skip))
             while isinstance(answer := worker.receive(), list):
                 yield from (Measured(sources[source], *rest) for source, *rest in answer)
         except WorkerEndedError:
@@ -41,9 +41,9 @@ def serve(messages: Iterator[Any]) -> Iterator[list[Any] | TokenprismError | Non
     """Lists of rows, and then None or an error."""
     gc.set_threshold(100_000)  # a batch is thousands of short-lived objects, and hardly a cycle
     try:
-        tokenizer, sources, chat_template, skip = next(messages)
+        setup, sources, skip = next(messages)
         numbers = {source: number for number, source in enumerate(sources)}
-        rows = measure(tokenizer, sources, chat_template, skip=skip)
+        rows = measure(setup, sources, skip=skip)
         while some := [(numbers[row.source], *row[1:]) for row in islice(rows, _ROWS_A_MESSAGE)]:
             yield some
     except TokenprismError as error:

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.faults import Tokens
 from tokenprism.features.dataset.measuring import read_row
+from tokenprism.features.dataset.samples import Dialogue
+from tokenprism.features.dataset.setup import Setup
 from tokenprism.features.dataset.shapes import Row
 from tokenprism.features.dataset.sources import Source
 from tokenprism.features.dataset.tokenizing import Tokenizing
+from tokenprism.features.dataset.trainers.base import Runs, Trainer
+from tokenprism.i18n import N_
 from tokenprism.models.prompts import make_prompt
 from tokenprism.tokenizers.encoding import Encoding
-from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _LONGEST_SAVED = 1_000
 
@@ -24,6 +27,13 @@ class Side(NamedTuple):
     controls: frozenset[int]
     typed: list[int]
     """The positions of the control tokens that the data holds."""
+    trainer: Trainer
+
+    def kept(self, max_length: int | None) -> Runs:
+        length = len(self.encoding.ids)
+        if max_length is None or length <= max_length:
+            return [(0, length)]
+        return self.trainer.kept(length, self.trained or (), max_length)
 
 
 class Opened(NamedTuple):
@@ -40,21 +50,22 @@ class Opened(NamedTuple):
         for side in () if isinstance(self.sides, TokenprismError) else self.sides:
             ids, unknown = side.encoding.ids, side.encoding.tokenizer.unknown_id
             if kind in ("too_long", "nothing_to_learn") and max_length and len(ids) > max_length:
-                return max_length
+                kept = side.kept(max_length)
+                return next((at for at in range(len(ids)) if not any(a <= at < b for a, b in kept)), 0)
             if kind == "typed_control_token" and side.typed:
                 return side.typed[0]
             if kind == "unknown_text" and unknown in ids:
                 return ids.index(unknown)
-            if kind in ("empty", "no_end_token") and side.trained:
+            if kind in ("empty", "no_end_token", "stop_mismatch") and side.trained:
                 return side.trained[-1][1] - 1
+            if kind in ("prompt_boundary", "quoted_arguments") and side.trained:
+                return side.trained[0][0]
         return 0
 
 
-def open_rows(
-    tokenizer: Tokenizer, source: Source, numbers: Iterable[int], chat_template: str | None = None
-) -> dict[int, Opened]:
+def open_rows(setup: Setup, source: Source, numbers: Iterable[int]) -> dict[int, Opened]:
     wanted = set(numbers)
-    with Tokenizing(tokenizer, chat_template) as tokenizing:
+    with Tokenizing(setup) as tokenizing:
         rows = islice((each for each in source.rows() if each[0] in wanted), len(wanted))
         return {number: _open(tokenizing, source, row) for number, row in rows}
 
@@ -63,7 +74,11 @@ def _open(tokenizing: Tokenizing, source: Source, row: Row | TokenprismError) ->
     if isinstance(row, TokenprismError):
         return Opened(row)
     try:
-        samples, _size = read_row(source, row)
+        samples, _faults, _size = read_row(tokenizing.setup.trainer, source, row)
+        if tokenizing.setup.estimates and isinstance(samples[0], Dialogue):
+            raise TokenprismError(
+                N_("The layout of this model's chats is not published, so there are no tokens to show.")
+            )
         return Opened([_side(tokenizing, tokenizing.finish(each)) for each in tokenizing.prepare(samples)])
     except TokenprismError as error:
         saved = json.dumps(row, ensure_ascii=False, default=str)
@@ -72,6 +87,7 @@ def _open(tokenizing: Tokenizing, source: Source, row: Row | TokenprismError) ->
 
 def _side(tokenizing: Tokenizing, tokens: Tokens) -> Side:
     encoding = tokens.encoding or make_prompt(tokenizing.tokenizer, "", None, tokens.ids)
+    inspector = tokenizing.inspector
     return Side(
-        encoding, tokens.trained, tokenizing.inspector.controls, tokenizing.inspector.typed_at(tokens)
+        encoding, tokens.trained, inspector.controls, inspector.typed_at(tokens), tokenizing.setup.trainer
     )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tokenprism.features.dataset.shapes import Kind
 from tokenprism.features.dataset.sources import Source, of_text
+from tokenprism.features.dataset.trainers import TRAINERS
 from tokenprism.i18n import LANGUAGES
 from tokenprism.records.fields import Choice, Number, Text, Uploads
 from tokenprism.records.record import Record
@@ -14,7 +15,6 @@ _EXAMPLES = {
     for code in LANGUAGES
 }
 _EXAMPLE_LENGTH = 96
-_USUAL_LENGTH = 1024
 
 
 class Dataset(Record):
@@ -27,20 +27,26 @@ class Dataset(Record):
     second_column = Text[str | None](None, follows=["files", "rows", "shape"])
     template = Text("")
     """Blank for the tokenizer's own."""
+    trainer = Choice[str | None](None, TRAINERS)
+    """None leaves it to the rows."""
     max_length = Number[int | None](None, 1, 10_000_000)
     show = Text("", follows=["files", "rows"])
     """A finding's kind, or a bin of the histogram."""
     nth = Number(0, 0, follows=["files", "rows", "show"])
     """Which of its rows."""
-    page = Number[int | None](None, 1, follows=["files", "rows", "show", "nth", "max_length"])
+    row = Number[int | None](None, 1, follows=["files", "rows", "show", "nth"])
+    """A row to show in place of that one, by its number."""
+    row_file = Text[str | None](None, in_link=False, follows=["files"])
+    page = Number[int | None](None, 1, follows=["files", "rows", "show", "nth", "row", "max_length"])
 
     @property
     def is_example(self) -> bool:
         return not self.files and self.rows in _EXAMPLES.values()
 
     @property
-    def limit(self) -> int:
-        return self.max_length or (_EXAMPLE_LENGTH if self.is_example else _USUAL_LENGTH)
+    def limit(self) -> int | None:
+        """None is the model's own."""
+        return self.max_length or (_EXAMPLE_LENGTH if self.is_example else None)
 
     @property
     def columns(self) -> list[str]:

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.findings import KINDS, Finding
-from tokenprism.features.dataset.shapes import Shape
-from tokenprism.i18n import N_
+from tokenprism.features.dataset.shapes import Kind, Shape
+from tokenprism.features.dataset.trainers import TRAINERS
+from tokenprism.i18n import N_, _
+from tokenprism.notes import Note
 
 FORMAT = 1
 
@@ -26,7 +28,10 @@ class Report:
     """Reports of successive parts add up with `+`. In a notebook it draws itself."""
 
     tokenizer: str
+    trainer: str
     max_length: int | None
+    max_length_from: str | None
+    """The model's file that states it, where none was given."""
     parts: tuple[Part, ...]
     rows_by_length: Counter[int]
     trained_tokens: int | None
@@ -36,6 +41,42 @@ class Report:
     rows_with_errors: int
     found: dict[str, Finding]
     """The findings and the notes, by kind."""
+    has_all_rows: bool = True
+    """False where the check was stopped or capped."""
+
+    @property
+    def complete(self) -> bool:
+        """Whether all that the trainer will get was checked."""
+        return self.has_all_rows and "left_out" not in self.found
+
+    @property
+    def gap(self) -> str:
+        """Why it is not `complete`."""
+        if not self.has_all_rows:
+            return _("Only the first {count:,} rows were checked.").format(count=self.rows)
+        return "" if self.complete else _("Only the text was checked: images and other media add tokens.")
+
+    @property
+    def basis(self) -> list[Note]:
+        """What the figures rest on: the limit, and what the trainer may do otherwise."""
+        trainer = TRAINERS[self.trainer]
+        values = {"limit": self.max_length, "file": self.max_length_from, "usual": trainer.usual_limit}
+        said = []
+        if self.max_length_from:
+            said.append(N_("No max_length was given, so it is the model's own: {limit:,}, by its {file}."))
+        elif not self.max_length:
+            said.append(N_("No max_length was given and the model's files state none, so nothing is cut."))
+        if said and trainer.usual_limit:
+            said.append(
+                N_(
+                    "This trainer cuts at {usual:,} unless you set it, so give the length that you train "
+                    "with."
+                )
+            )
+        if any(part.shape.kind not in (Kind.TEXT, Kind.TOKENIZED) for part in self.parts):
+            is_mask_exact = self.trainer == "trl" and all(len(part.shape.columns) > 1 for part in self.parts)
+            said += [] if is_mask_exact else [trainer.caveat]
+        return [Note(template, values) for template in said]
 
     @property
     def rows(self) -> int:
@@ -59,7 +100,8 @@ class Report:
     @property
     def findings(self) -> list[Finding]:
         """Errors first."""
-        return [self.found[kind] for kind in KINDS if kind in self.found and KINDS[kind].severity != "note"]
+        listed = [self.found[kind] for kind in KINDS if kind in self.found and KINDS[kind].severity != "note"]
+        return sorted(listed, key=lambda finding: finding.severity != "error")
 
     @property
     def notes(self) -> list[Finding]:
@@ -81,6 +123,10 @@ class Report:
             return NotImplemented
         if (self.tokenizer, self.max_length) != (later.tokenizer, later.max_length):
             raise TokenprismError(N_("Only reports with the same tokenizer and max_length add up."))
+        if self.parts and later.parts and self.trainer != later.trainer:
+            raise TokenprismError(
+                N_("These reports follow different trainers. Pass one trainer for every part.")
+            )
         # A file's rows keep their numbers. Rows from memory go on counting.
         before = sum(part.rows for part in self.parts if part.file is None)
         found, parts = dict(self.found), Counter[tuple[str | None, Shape]]()
@@ -92,7 +138,8 @@ class Report:
             parts[part.file, part.shape] += part.rows
         known = [each.trained_tokens for each in (self, later) if each.rows_by_length]
         return replace(
-            self,
+            self if self.parts else later,
+            has_all_rows=self.has_all_rows and later.has_all_rows,
             parts=tuple(Part(*key, rows) for key, rows in parts.items()),
             rows_by_length=self.rows_by_length + later.rows_by_length,
             trained_tokens=None if set(known) == {None} else sum(filter(None, known)),
@@ -109,7 +156,10 @@ class Report:
         return {
             "format": FORMAT,
             "tokenizer": self.tokenizer,
+            "trainer": self.trainer,
+            "complete": self.complete,
             "max_length": self.max_length,
+            "basis": list(map(str, self.basis)),
             "files": [
                 {"file": file, "shape": shape.kind, "columns": shape.columns, "rows": rows}
                 for file, shape, rows in self.parts

@@ -8,6 +8,7 @@ from tokenprism.features.dataset.findings import Place
 from tokenprism.features.dataset.opening import Opened
 from tokenprism.features.dataset.record import Dataset
 from tokenprism.features.dataset.report import Report
+from tokenprism.features.dataset.setup import setup_for
 from tokenprism.features.dataset.sources import Source, guesses_of, of_stream, size_of
 from tokenprism.features.dataset.survey import MOST_SURVEYED, Survey
 from tokenprism.features.result import Result
@@ -53,7 +54,10 @@ class DatasetResult(Result[Dataset]):
     @cached_property
     def survey(self) -> Survey:
         """That of typed rows has ended. That of files is run by whoever shows its progress."""
-        inputs = (self.tokenizer, self.sources, self.page.chat_template)
+        inputs = (
+            setup_for(self.tokenizer, self.sources, self.page.trainer, self.page.chat_template),
+            self.sources,
+        )
         if not self.page.files:
             return self.remember("dataset-typed", inputs, lambda: Survey(*inputs).run(), self.size)
         begin = partial(Survey, *inputs, in_worker=self.size > _LARGEST_IN_PROCESS)
@@ -63,7 +67,9 @@ class DatasetResult(Result[Dataset]):
     def report(self) -> Report:
         survey, limit = self.survey, self.page.limit
         return self.remember(
-            "dataset-report", (survey, len(survey.rows), limit), lambda: survey.report(limit)
+            "dataset-report",
+            (survey, len(survey.rows), survey.has_ended, limit),
+            lambda: survey.report(limit),
         )
 
     @cached_property
@@ -80,18 +86,24 @@ class DatasetResult(Result[Dataset]):
     def nth(self) -> int:
         return self.page.nth if self.page.nth < len(self.group[0]) else 0
 
+    @property
+    def place(self) -> Place | None:
+        """The row to show."""
+        if self.page.row is None:
+            return self.group[0][self.nth] if self.group[0] else None
+        files = [source.file for source in self.sources]
+        return Place(self.page.row_file if self.page.row_file in files else files[0], self.page.row)
+
     @cached_property
     def opened(self) -> Opened:
-        survey, place = self.survey, self.group[0][self.nth]
+        survey, place = self.survey, self.place
+        assert place
         return self.remember("dataset-opened", (survey, place.file, place.row), lambda: survey.open(place))
 
     def _notes(self) -> Iterator[Note]:
-        if not self.survey.has_ended:
-            template = N_("Stopped. All that follows is about the first {count:,} rows only.")
-            yield Note(template, {"count": len(self.survey.rows)}, "stopped", warning=True)
-        elif self.survey.has_more:
+        if self.survey.has_more:
             template = N_(
-                "Only the first {count:,} rows are checked here. The command tokenprism check has no limit."
+                "This page checks at most {count:,} rows. The command tokenprism check has no limit."
             )
             yield Note(template, {"count": MOST_SURVEYED}, "capped", warning=True)
         yield from guesses_of(self.sources)

@@ -18,6 +18,7 @@ class Kind(StrEnum):
     PROMPT_COMPLETION = "prompt_completion"
     MESSAGES = "messages"
     SHAREGPT = "sharegpt"
+    PAIRS = "pairs"
     ALPACA = "alpaca"
     PREFERENCE = "preference"
     TOKENIZED = "tokenized"
@@ -28,6 +29,7 @@ NAMES = {
     Kind.PROMPT_COMPLETION: N_("prompt and completion"),
     Kind.MESSAGES: N_("chat messages"),
     Kind.SHAREGPT: N_("ShareGPT chats"),
+    Kind.PAIRS: N_("chats in pairs of turns"),
     Kind.ALPACA: N_("Alpaca instructions"),
     Kind.PREFERENCE: N_("preference pairs"),
     Kind.TOKENIZED: N_("token IDs"),
@@ -46,11 +48,16 @@ _ANSWERS = (
     "輸出",
 )
 CHATS = ("messages", "conversations", "conversation", "dialogue", "dialog")
+PAIR_KEYS = {"user": ("human", "user", "input"), "assistant": ("assistant", "gpt", "bot", "output")}
 COLUMNS: dict[Kind, tuple[tuple[str, ...], ...]] = {
     Kind.TOKENIZED: (("input_ids",),),
-    Kind.PREFERENCE: (("chosen",), ("rejected",)),
+    Kind.PREFERENCE: (
+        ("chosen", "preferred_output", "messages", "response"),
+        ("rejected", "non_preferred_output", "rejected_response", "rejected_messages"),
+    ),
     Kind.MESSAGES: (CHATS,),
     Kind.SHAREGPT: (CHATS,),
+    Kind.PAIRS: (CHATS,),
     Kind.ALPACA: (QUESTIONS, _ANSWERS),
     Kind.PROMPT_COMPLETION: (("prompt", *QUESTIONS), ("completion", *_ANSWERS)),
     Kind.TEXT: (("text", "content", "文本"),),
@@ -128,7 +135,9 @@ def _shape_of_row(row: Row, told: Kind | None) -> Shape | None:
         columns = tuple(column for column in found if column is not None)
         if len(columns) < len(found) or (not told and kind is Kind.ALPACA and is_completion):
             continue
-        if told or kind not in (Kind.MESSAGES, Kind.SHAREGPT) or kind is _kind_of_value(row[columns[0]]):
+        if kind is Kind.PREFERENCE and plain(columns[1]) == "rejected" and "chosen" not in keys:
+            continue
+        if told or COLUMNS[kind] != (CHATS,) or kind is _kind_of_value(row[columns[0]]):
             return Shape(kind, columns)
     return None
 
@@ -140,5 +149,6 @@ def _kind_of_value(value: object) -> Kind:
         return Kind.TEXT if not is_list else Kind.SHAREGPT if '"from"' in start else Kind.MESSAGES
     first = next(iter(value), None) if isinstance(value, Iterable) else None
     if isinstance(first, Mapping):
-        return Kind.SHAREGPT if "from" in first else Kind.MESSAGES
+        is_pair = all(first.keys() & keys for keys in PAIR_KEYS.values())
+        return Kind.SHAREGPT if "from" in first else Kind.PAIRS if is_pair else Kind.MESSAGES
     return Kind.MESSAGES if first is None else Kind.TOKENIZED if hasattr(first, "__index__") else Kind.TEXT

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.shapes import Kind, Row, Shape, columns_of, shape_of
+from tokenprism.features.dataset.trainers import meant_for
 from tokenprism.files.columns import bare_column, empty
 from tokenprism.files.reading import Reading
 from tokenprism.files.records import open_records
@@ -33,6 +34,8 @@ class Source:
     """A pass over them. Rows in memory give only one."""
     present: list[str]
     """The columns of its first rows."""
+    meant_for: str | None
+    """The trainer whose own format those are in."""
     guesses: Sequence[Note] = ()
     sheets: Sequence[str] = ()
     sheet: str | None = None
@@ -59,9 +62,10 @@ def of_stream(
         first = _first_rows(records.rows(), name)
     return Source(
         name,
-        shape_of(first, name, kind, columns),
+        shape := shape_of(first, name, kind, columns),
         partial(_rows, opened, name, reading),
         columns_of(first),
+        meant_for(first, shape),
         records.guesses,
         records.sheets,
         records.sheet,
@@ -101,11 +105,8 @@ def of_rows(rows: Iterable[Any], kind: Kind | None, columns: Sequence[str]) -> l
     if not (first := list(islice(numbered, _SAMPLE_ROWS))):
         return []
     whole = _first_rows(first, "rows")
-    return [
-        Source(
-            None, shape_of(whole, "rows", kind, columns), lambda: chain(first, numbered), columns_of(whole)
-        )
-    ]
+    shape = shape_of(whole, "rows", kind, columns)
+    return [Source(None, shape, lambda: chain(first, numbered), columns_of(whole), meant_for(whole, shape))]
 
 
 def _as_row(row: object) -> Row | TokenprismError:

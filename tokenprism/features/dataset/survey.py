@@ -3,35 +3,31 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 
+from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.findings import MOST_ROWS, Place
 from tokenprism.features.dataset.histogram import bins_of
 from tokenprism.features.dataset.measuring import Measured, measure
 from tokenprism.features.dataset.measuring_process import measure_in_worker
 from tokenprism.features.dataset.opening import Opened, open_rows
 from tokenprism.features.dataset.report import Report
+from tokenprism.features.dataset.setup import Setup
 from tokenprism.features.dataset.sources import Source
 from tokenprism.features.dataset.tallying import tally
 from tokenprism.files.writing import to_csv
-from tokenprism.tokenizers.tokenizer import Tokenizer
+from tokenprism.i18n import N_
 
 MOST_SURVEYED = 200_000
 _ROWS_A_REPORT = 250
 
 
 class Survey:
-    def __init__(
-        self,
-        tokenizer: Tokenizer,
-        sources: Sequence[Source],
-        chat_template: str | None = None,
-        *,
-        in_worker: bool = False,
-    ) -> None:
+    def __init__(self, setup: Setup, sources: Sequence[Source], *, in_worker: bool = False) -> None:
         """`in_worker` is for large files: it takes a second to start, and spares the other threads."""
         self._measure = measure_in_worker if in_worker else measure
-        self.tokenizer, self.sources, self.chat_template = tokenizer, sources, chat_template
+        self.setup, self.sources = setup, sources
         self.rows: list[Measured] = []
         self.has_ended = False
         self.has_more = False
@@ -42,9 +38,7 @@ class Survey:
         """Go on to the end. `progress` hears how many rows are done, and may raise to interrupt."""
         with self._lock:
             if not self.has_ended:
-                with closing(
-                    self._measure(self.tokenizer, self.sources, self.chat_template, skip=len(self.rows))
-                ) as rows:
+                with closing(self._measure(self.setup, self.sources, skip=len(self.rows))) as rows:
                     for row in islice(rows, MOST_SURVEYED - len(self.rows)):
                         self.rows.append(row)
                         if len(self.rows) % _ROWS_A_REPORT == 0:
@@ -52,8 +46,9 @@ class Survey:
                     self.has_more, self.has_ended = next(rows, None) is not None, True
         return self
 
-    def report(self, max_length: int | None) -> Report:
-        return tally(self.tokenizer, self.rows[:], max_length)
+    def report(self, max_length: int | None, most: int | None = MOST_ROWS) -> Report:
+        has_all_rows = self.has_ended and not self.has_more
+        return replace(tally(self.setup, self.rows[:], max_length, most), has_all_rows=has_all_rows)
 
     @staticmethod
     def group_or_first(report: Report, name: str) -> str:
@@ -78,15 +73,16 @@ class Survey:
 
     def open(self, place: Place) -> Opened:
         source = next(source for source in self.sources if source.file == place.file)
-        return open_rows(self.tokenizer, source, [place.row], self.chat_template)[place.row]
+        missing = TokenprismError(N_("There is no row {row:,} with anything in it."), row=place.row)
+        return open_rows(self.setup, source, [place.row]).get(place.row, Opened(missing))
 
     def findings_csv(self, max_length: int | None) -> bytes:
         """Every row of every finding, for a script or a spreadsheet to filter by."""
-        report, columns = (
-            tally(self.tokenizer, self.rows[:], max_length, most=None),
-            ("file", "row", "kind", "severity", "detail", "remedy"),
+        report = self.report(max_length, most=None)
+        cells: list[tuple[object, ...]] = (
+            [] if report.complete else [("", "", "incomplete", "warning", report.gap, "")]
         )
-        cells = (
+        cells += [
             (
                 place.file or "",
                 place.row or "",
@@ -97,5 +93,6 @@ class Survey:
             )
             for each in report.findings + report.notes
             for place in each.places or [Place(None, 0)]
-        )
+        ]
+        columns = ("file", "row", "kind", "severity", "detail", "remedy")
         return to_csv(columns, (dict(zip(columns, row, strict=True)) for row in cells))

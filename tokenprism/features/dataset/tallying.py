@@ -3,14 +3,18 @@
 from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from tokenprism.features.dataset.findings import KINDS, MOST_ROWS, Fault, Finding, Place
 from tokenprism.features.dataset.measuring import Measured
 from tokenprism.features.dataset.report import Part, Report
+from tokenprism.features.dataset.setup import Setup
 from tokenprism.features.dataset.sources import Source
+from tokenprism.features.dataset.trainers.base import Runs
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.tokenizers.tokenizer import Tokenizer
@@ -18,6 +22,7 @@ from tokenprism.tokenizers.tokenizer import Tokenizer
 _ERRORS = {kind for kind, wording in KINDS.items() if wording.severity == "error"}
 _TOO_LONG = N_("It has {count:,} tokens.")
 _STARTS_LATE = N_("Its first trained token comes after {count:,} others.")
+_DELETED = N_("It has {count:,} tokens, and this trainer deletes a row that is over max_length.")
 _NO_ANSWER = N_("None of its tokens is trained.")
 _REPEATS = N_("It repeats row {row:,}.")
 _REPEATS_ELSEWHERE = N_("It repeats row {row:,} of {name}.")
@@ -40,33 +45,36 @@ class _Seen:
 
     def duplicates(self, most: int | None) -> Finding:
         digests = np.frombuffer(self._digests, np.int64)
-        order = digests.argsort(kind="stable")
-        ranked = digests[order]
-        later = np.zeros(len(order), bool)
-        later[order[1:]] = ranked[1:] == ranked[:-1]
-        places = []
-        for at in np.flatnonzero(later)[:most]:
-            (file, row), (first_file, first) = (
-                self._place(at),
-                self._place(order[ranked.searchsorted(digests[at])]),
-            )
-            template = _REPEATS if first_file == file else _REPEATS_ELSEWHERE
-            # Rows from memory get other numbers when their reports are added.
-            detail = Note(template, {"row": first, "name": first_file}) if first_file else None
-            places.append(Place(file, row, detail))
-        return Finding("duplicate", int(later.sum()), tuple(places))
+        ranked = np.sort(digests)
+        repeats = ranked[1:][ranked[1:] == ranked[:-1]]
+        del ranked
+        return Finding("duplicate", len(repeats), tuple(islice(self._repeating(repeats), most)))
+
+    def _repeating(self, repeats: Any) -> Iterator[Place]:
+        firsts: dict[int, int] = {}
+        for at, digest in enumerate(self._digests if len(repeats) else ()):
+            is_repeated = repeats[min(repeats.searchsorted(digest), len(repeats) - 1)] == digest
+            if is_repeated and firsts.setdefault(digest, at) != at:
+                (file, row), (first_file, first) = self._place(at), self._place(firsts[digest])
+                template = _REPEATS if first_file == file else _REPEATS_ELSEWHERE
+                # Rows from memory get other numbers when their reports are added.
+                yield Place(
+                    file, row, Note(template, {"row": first, "name": first_file}) if first_file else None
+                )
 
     def _place(self, at: int) -> tuple[str | None, int]:
         return self._sources[bisect_right(self._firsts, at) - 1].file, self._numbers[at]
 
 
 def tally(
-    tokenizer: Tokenizer, rows: Iterable[Measured], max_length: int | None, most: int | None = MOST_ROWS
+    setup: Setup, rows: Iterable[Measured], max_length: int | None, most: int | None = MOST_ROWS
 ) -> Report:
-    """`most` is how many rows a finding lists; None for all."""
+    """`max_length` is by default the model's. `most` is how many rows a finding lists; None for all."""
+    tokenizer, limit = setup.tokenizer, max_length or setup.tokenizer.max_length
     sizes, lengths, counts, seen = Counter[Source](), Counter[int](), Counter[str](), _Seen()
     places: dict[str, list[Place]] = defaultdict(list)
     names: dict[str, Counter[str]] = defaultdict(Counter)
+    uncertain: set[str] = set()
     trained = kept = bad = masked = 0
     for row in rows:
         sizes[row.source] += 1
@@ -74,38 +82,53 @@ def tally(
         if row.length is not None:
             lengths[row.length] += 1
             seen.add(row)
-            room = max_length or row.length
             masked += row.trained is not None
-            for start, stop in row.trained or ():
-                trained += stop - start
-                kept += max(min(stop, room) - start, 0)
-            faults += _under(row, row.length, room)
-        bad += any(fault.kind in _ERRORS for fault in faults)
-        for kind, detail, own_names in faults:
+            trained += (own := sum(stop - start for start, stop in row.trained or ()))
+            if limit and row.length > limit:
+                left = setup.trainer.kept(row.length, row.trained or (), limit)
+                own = sum(max(min(b, d) - max(a, c), 0) for a, b in row.trained or () for c, d in left)
+                faults += _when_cut(row, left, own)
+            kept += own
+            if row.trained == [] and all(fault.kind not in ("empty", "erased") for fault in faults):
+                faults += (Fault("nothing_to_learn", Note(_NO_ANSWER)),)
+        bad += any(fault.kind in _ERRORS and fault.is_certain for fault in faults)
+        for kind, detail, own_names, is_certain in faults:
             counts[kind] += 1
             names[kind].update(own_names)
+            if not is_certain:
+                uncertain.add(kind)
             if most is None or counts[kind] <= most:
                 places[kind].append(Place(row.source.file, row.number, detail))
+    findings = [
+        Finding(kind, count, tuple(places[kind]), names[kind], kind not in uncertain)
+        for kind, count in counts.items()
+    ]
+    findings += [seen.duplicates(most), pad_is_end(tokenizer)]
+    return Report(
+        tokenizer.name,
+        setup.trainer.name,
+        limit,
+        None if max_length else tokenizer.facts.max_length_from,
+        tuple(Part(source.file, source.shape, count) for source, count in sizes.items()),
+        lengths,
+        None if lengths and not masked else kept,
+        trained - kept,
+        bad,
+        {finding.kind: finding for finding in findings if finding.count},
+    )
 
-    findings = [Finding(kind, count, tuple(places[kind]), names[kind]) for kind, count in counts.items()]
-    findings += [seen.duplicates(most), _pad_is_end(tokenizer)]
-    parts = tuple(Part(source.file, source.shape, count) for source, count in sizes.items())
-    found = {finding.kind: finding for finding in findings if finding.count}
-    known = None if lengths and not masked else kept
-    return Report(tokenizer.name, max_length, parts, lengths, known, trained - kept, bad, found)
+
+def _when_cut(row: Measured, left: Runs, trained: int) -> tuple[Fault, ...]:
+    """The faults of a row that is over max_length, of which these runs and trained tokens are left."""
+    too_long = Fault("too_long", Note(_TOO_LONG, {"count": row.length}))
+    if not left:
+        return too_long, Fault("skipped", Note(_DELETED, {"count": row.length}))
+    if row.trained and not trained:
+        return too_long, Fault("nothing_to_learn", Note(_STARTS_LATE, {"count": row.trained[0][0]}))
+    return () if left == [(0, row.length)] else (too_long,)
 
 
-def _under(row: Measured, length: int, room: int) -> tuple[Fault, ...]:
-    """The faults that depend on max_length."""
-    faults = (Fault("too_long", Note(_TOO_LONG, {"count": length})),) if length > room else ()
-    if row.trained and row.trained[0][0] >= room:
-        return (*faults, Fault("nothing_to_learn", Note(_STARTS_LATE, {"count": row.trained[0][0]})))
-    if row.trained == [] and all(fault.kind != "empty" for fault in row.faults):
-        return (*faults, Fault("nothing_to_learn", Note(_NO_ANSWER, {})))
-    return faults
-
-
-def _pad_is_end(tokenizer: Tokenizer) -> Finding:
+def pad_is_end(tokenizer: Tokenizer) -> Finding:
     roles = tokenizer.roles()
     pad = roles.get("pad_token")
     return Finding(

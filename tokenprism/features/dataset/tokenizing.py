@@ -6,18 +6,20 @@ keep every core busy.
 
 import threading
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.chat.controls import control_ids
+from tokenprism.features.chat.estimate import estimate
 from tokenprism.features.chat.forms import as_transformers_passes
 from tokenprism.features.chat.framing import TOOL_CHAT, framing_of
 from tokenprism.features.chat.layout import accepted
-from tokenprism.features.chat.many_masks import Masks
+from tokenprism.features.chat.many_masks import Masks, texts_of
 from tokenprism.features.chat.messages import Request, as_json
 from tokenprism.features.chat.templates import (
     NoTemplateError,
@@ -29,8 +31,11 @@ from tokenprism.features.chat.templates import (
 )
 from tokenprism.features.dataset.faults import Inspector, Tokens
 from tokenprism.features.dataset.samples import Dialogue, Ids, Sample, Text
+from tokenprism.features.dataset.setup import Setup
 from tokenprism.i18n import N_
 from tokenprism.text.limits import check_text
+from tokenprism.text.sequences import common_start
+from tokenprism.tokenizers.auto_tokenizer import as_trainers_load
 from tokenprism.tokenizers.encoding import Encoding
 from tokenprism.tokenizers.model_settings import IGNORED
 from tokenprism.tokenizers.tokenizer import Tokenizer
@@ -45,16 +50,27 @@ class Prepared(NamedTuple):
     sample: Sample
     encoding: Encoding | None = None
     rendering: Rendering | None = None
+    prompt: list[int] | None = None
+    """The IDs of the prompt alone, where the trainer finds the answer by those."""
+    loader_differs: bool = False
+
+
+class _Written(NamedTuple):
+    sample: Sample
+    text: str
+    special_tokens: bool
+    prompt: str | None
+    rendering: Rendering | None = None
 
 
 class Tokenizing(ExitStack):
     """Its workers end with the `with` block."""
 
-    def __init__(self, tokenizer: Tokenizer, chat_template: str | None = None) -> None:
+    def __init__(self, setup: Setup) -> None:
         super().__init__()
-        self.tokenizer, self._chat_template = tokenizer, chat_template
+        self.setup, self.tokenizer, self._chat_template = setup, setup.tokenizer, setup.chat_template
         self._workers: dict[tuple[int, str], Template] = {}
-        self._bytes_of = cache(tokenizer.token_bytes)
+        self._bytes_of = cache(setup.tokenizer.token_bytes)
         self._masks: dict[tuple[str, str], Masks] = {}
 
     @cached_property
@@ -62,52 +78,85 @@ class Tokenizing(ExitStack):
         own = self.tokenizer.chat_settings.chat_template
         return Inspector(self.tokenizer, control_ids(self.tokenizer, self._chat_template or own or ""))
 
+    @cached_property
+    def _loaded(self) -> Tokenizer:
+        return as_trainers_load(self.tokenizer)
+
     def prepare(self, samples: Sequence[Sample]) -> list[Prepared | TokenprismError]:
         """The slow part, which threads may do side by side. A sample that fails gives its error."""
         done: list[Prepared | TokenprismError] = list(map(Prepared, samples))
-        chats = [(at, sample) for at, sample in enumerate(samples) if isinstance(sample, Dialogue)]
-        for source in {self._source(chat.request.tools is not None) for _at, chat in chats}:
-            own = [(at, chat) for at, chat in chats if self._source(chat.request.tools is not None) == source]
-            for (at, _chat), each in zip(own, self._render(source, [chat for _at, chat in own]), strict=True):
-                done[at] = each
-
-        # A template writes its own start token; adding special tokens would double it.
-        texts: dict[bool, dict[int, str]] = {True: {}, False: {}}
-        for at, each in enumerate(done):
-            if isinstance(each, Prepared) and isinstance(
-                written := each.rendering or each.sample, Rendering | Text
-            ):
-                try:
-                    check_text(written.text)
-                    texts[each.rendering is None][at] = written.text
-                except TokenprismError as error:
-                    done[at] = error
-        for special, some in texts.items():
-            encodings = self.tokenizer.encode_all(list(some.values()), special_tokens=special)
-            for at, encoding in zip(some, encodings, strict=True):
-                if isinstance(each := done[at], Prepared):
-                    done[at] = Prepared(each.sample, encoding, each.rendering)
+        written: dict[int, _Written] = {}
+        for at, each in self._written(samples):
+            try:
+                if isinstance(each, TokenprismError):
+                    raise each
+                check_text(each.text)
+                written[at] = each
+            except TokenprismError as error:
+                done[at] = error
+        for special in {each.special_tokens for each in written.values()}:
+            some = {at: each for at, each in written.items() if each.special_tokens is special}
+            texts = [each.text for each in some.values()]
+            asked = [each.prompt for each in some.values() if each.prompt is not None]
+            encodings = self._loaded.encode_all(texts, special_tokens=special)
+            prompts = iter(self._loaded.encode_all(asked, special_tokens=special))
+            is_same = self._loaded is self.tokenizer
+            by_file = encodings if is_same else self.tokenizer.encode_all(texts, special_tokens=special)
+            for (at, each), encoding, other in zip(some.items(), encodings, by_file, strict=True):
+                prompt = None if each.prompt is None else next(prompts).ids
+                done[at] = Prepared(each.sample, encoding, each.rendering, prompt, encoding.ids != other.ids)
         return done
+
+    def _written(self, samples: Sequence[Sample]) -> Iterator[tuple[int, _Written | TokenprismError]]:
+        """Each sample's text, by its index. IDs and estimates have none."""
+        start, end = (self.tokenizer.roles().get(role) for role in ("bos_token", "eos_token"))
+        chats: dict[bool, dict[int, Dialogue]] = {False: {}, True: {}}
+        for at, sample in enumerate(samples):
+            if isinstance(sample, Text):
+                text = sample.text + (end if end and not sample.text.endswith(end) else "")
+                prompt = None if sample.answer_at is None else text[: sample.answer_at]
+                has_start = self.setup.trainer.name == "trl" and start and text.startswith(start)
+                yield at, _Written(sample, text, not has_start, prompt)
+            elif isinstance(sample, Dialogue) and not self.setup.estimates:
+                chats[sample.request.tools is not None][at] = sample
+        for with_tools, own in chats.items():
+            if own:
+                yield from zip(own, self._render(self._source(with_tools), list(own.values())), strict=True)
 
     def finish(self, prepared: Prepared | TokenprismError) -> Tokens:
         if isinstance(prepared, TokenprismError):
             raise prepared
-        sample, encoding, rendering = prepared
+        sample, encoding, rendering, prompt, loader_differs = prepared
         if isinstance(sample, Ids):
             return self._from_ids(sample)
-        assert encoding
-        ids = encoding.ids
-        if isinstance(sample, Text):
-            answer = range(sample.answer_at or 0, len(sample.text) + 1)
-            start = 0 if sample.answer_at is None else encoding.tokens_in(answer).start
-            return Tokens(sample, ids, ([(start, len(ids))] if start < len(ids) else []), encoding)
-        assert rendering
-        mask = self._masks_for(sample.request).of(sample.request, rendering, encoding, sample.first)
-        runs = self._tokens_in(encoding, mask.spans or [])
-        trained = (
-            None if mask.spans is None else [(run.start, run.stop) for run in runs if run.start < run.stop]
+        if encoding is None:
+            assert isinstance(sample, Dialogue)
+            return self._estimated(sample)
+        ids, dropped = encoding.ids, frozenset[str]()
+        start = common_start(prompt or [], ids)
+        trained: list[tuple[int, int]] | None = [(start, len(ids))] if start < len(ids) else []
+        if isinstance(sample, Dialogue) and rendering:
+            masks = self._masks_for(sample.request)
+            spans, dropped = masks.of(sample.request, rendering, encoding, sample.first, sample.untrained)
+            if prompt is None:
+                runs = self._tokens_in(encoding, spans or [])
+                trained = (
+                    None if spans is None else [(run.start, run.stop) for run in runs if run.start < run.stop]
+                )
+        return Tokens(
+            sample, ids, len(ids), trained, encoding, dropped, start < len(prompt or []), loader_differs
         )
-        return Tokens(sample, ids, trained, encoding, mask.dropped)
+
+    def _estimated(self, chat: Dialogue) -> Tokens:
+        """A call counts as its name and arguments, and only an answer's own text as trained."""
+        messages = [{**message, "content": "".join(texts_of(message))} for message in chat.request.messages]
+        counted = estimate(self.tokenizer, replace(chat.request, messages=messages))
+        trained, at = [], counted.tools
+        for index, turn in enumerate(counted.turns):
+            at += turn.overhead + turn.text
+            if turn.role == "assistant" and turn.text and index >= chat.first and index not in chat.untrained:
+                trained.append((at - turn.text, at))
+        return Tokens(chat, [], counted.count, trained)
 
     def _tokens_in(self, encoding: Encoding, spans: list[range]) -> list[slice]:
         """Where the tokens' bytes are the text's, counting them is far quicker than placing every token."""
@@ -130,7 +179,7 @@ class Tokenizing(ExitStack):
         for is_masked, labels in groupby(sample.labels, IGNORED.__eq__):
             start, at = at, at + len(list(labels))
             runs += [(start, at)] if not is_masked else []
-        return Tokens(sample, sample.ids, runs)
+        return Tokens(sample, sample.ids, len(sample.ids), runs)
 
     def _source(self, with_tools: bool) -> str:
         try:
@@ -156,23 +205,33 @@ class Tokenizing(ExitStack):
             self._masks[key] = Masks(lambda: self._worker(source), framing, self.inspector.controls)
         return self._masks[key]
 
-    def _render(self, source: str, chats: list[Dialogue]) -> list[Prepared | TokenprismError]:
+    def _render(self, source: str, chats: list[Dialogue]) -> Iterator[_Written | TokenprismError]:
+        """A template writes its own start token, so no special tokens are to be added."""
         beside_calls = self._content_beside_calls(source)
         requests = [as_transformers_passes(chat.request) for chat in chats]
-        for message in (message for request in requests for message in request.messages):
-            if "tool_calls" in message and "content" not in message:
-                message.update(beside_calls)
-        done: list[Prepared | TokenprismError] = []
-        for chat, request, rendering in zip(
-            chats, requests, self._worker(source).render_all(requests), strict=True
-        ):
-            try:
-                if isinstance(rendering, RefusalError):
+        prompts = []
+        for chat, request in zip(chats, requests, strict=True):
+            if chat.as_saved and chat.first:
+                prompts.append(
+                    replace(request, messages=request.messages[: chat.first], add_generation_prompt=True)
+                )
+            for message in () if chat.as_saved else request.messages:
+                if "tool_calls" in message and "content" not in message:
+                    message.update(beside_calls)
+        renderings = self._worker(source).render_all([*requests, *prompts])
+        asked = iter(renderings[len(requests) :])
+        for chat, request, rendering in zip(chats, requests, renderings, strict=False):
+            prompt = next(asked) if chat.as_saved and chat.first else None
+            if isinstance(rendering, RefusalError) and not chat.as_saved:
+                with suppress(RefusalError):
                     request, rendering = accepted(self._worker(source), request)
-                done.append(Prepared(Dialogue(request, chat.first), None, rendering))
-            except RefusalError as error:
-                done.append(error)
-        return done
+            if isinstance(rendering, RefusalError):
+                yield rendering
+            elif isinstance(prompt, RefusalError):
+                yield prompt
+            else:
+                alone = prompt.text if prompt else None
+                yield _Written(chat._replace(request=request), rendering.text, False, alone, rendering)
 
     def _content_beside_calls(self, source: str) -> dict[str, Any]:
         """Many templates refuse a call without content. Asking once spares each such row a second try."""

@@ -37,18 +37,19 @@ def test_each_fault_of_a_chat_is_found_in_its_row(tmp_path):
     )
     report = check(load(SMOL), tmp_path / "a.jsonl", 64)
     assert rows_by_kind(report) == {
-        "unreadable": [8, 9, 10, 15],
+        "unreadable": [8, 9, 10, 14, 15],
+        "erased": [12],
         "nothing_to_learn": [3, 7],
-        "empty": [2, 14],
+        "empty": [2],
+        "role_order": [7],
         "too_long": [3, 4],
         "typed_control_token": [5],
         "pad_is_end": [],
         "unknown_text": [11],
         "duplicate": [6],
-        "dropped": [12],
         "left_out": [13],
     }
-    assert (report.rows, report.rows_with_errors) == (16, 8)
+    assert (report.rows, report.rows_with_errors) == (16, 9)
     assert report.found["typed_control_token"].commonest == ["<|im_end|>"]
     assert report.found["unknown_text"].commonest == ["\x04", "\x06"]
     assert str(report.found["duplicate"].places[0].detail) == "It repeats row 1."
@@ -72,7 +73,10 @@ def test_limit_cuts_exactly_past_its_last_token():
 
 
 def test_start_token_is_doubled_only_where_the_data_has_one_too():
-    assert rows_by_kind(check(load("roberta-base"), ["<s>Tea", "Tea"])) == {"doubled_start": [1]}
+    assert rows_by_kind(check(load("roberta-base"), ["<s>Tea", "Tea"], trainer="ms-swift")) == {
+        "doubled_start": [1]
+    }
+    assert rows_by_kind(check(load("roberta-base"), ["<s>Tea"], trainer="trl")) == {}
     assert rows_by_kind(check(load("gpt2"), ["<|endoftext|>Tea<|endoftext|>", "a<|endoftext|>b"])) == {
         "typed_control_token": [2]
     }
@@ -81,7 +85,7 @@ def test_start_token_is_doubled_only_where_the_data_has_one_too():
 
 def test_answer_needs_a_trained_end_token():
     rows = [{"prompt": "Tea?", "completion": answer} for answer in (" Yes.", " Yes.<|endoftext|>")]
-    assert rows_by_kind(check(load("gpt2"), rows)) == {"no_end_token": [1]}
+    assert rows_by_kind(check(load("gpt2"), rows)) == {"duplicate": [2]}  # TRL appends it
     rows = [
         {"input_ids": [5, 7 + n, 50256], "labels": labels}
         for n, labels in enumerate(([-100, 7, -100], [-100, 8, 50256], [-100] * 3))
@@ -122,7 +126,8 @@ def test_row_that_the_template_refuses_is_named_and_the_check_goes_on():
         "<|{{ m.role }}|>{{ m.content }}<|end|>{% endfor %}"
     )
     report = check(byte_tokenizer(), [answered("Tea", "a"), answered("Hi", "ab")], chat_template=template)
-    assert (rows_by_kind(report), report.trained_tokens) == ({"unreadable": [1]}, 3)
+    assert (rows_by_kind(report), report.trained_tokens) == ({"unreadable": [1], "stop_mismatch": [2]}, 3)
+    assert report.found["stop_mismatch"].severity == "warning"  # this tokenizer has no model's settings
     assert "No tea" in str(report.findings[0].places[0].detail)
 
 
@@ -218,5 +223,5 @@ def test_tool_turns_that_were_rewritten_or_cut_short_are_noted():
         return {"messages": [*said(("user", "Time?")), *turns, *said(("assistant", "Nine."))]}
 
     rows = [row("{}", "9:00"), row("{}", {"hour": 9}), row('{"city": "北', "9:00")]
-    notes = {note.kind: note.rows for note in check(load(SMOL), rows).notes}
+    notes = {note.kind: note.rows for note in check(load(SMOL), rows, trainer="openai").notes}
     assert (notes["result_as_json"], notes["bad_arguments"]) == ([2], [3])

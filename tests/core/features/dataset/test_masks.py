@@ -13,7 +13,7 @@ from tokenprism.features.chat.framing import framing_of
 from tokenprism.features.chat.messages import Request
 from tokenprism.features.chat.templates import RefusalError, running
 from tokenprism.features.dataset.measuring import measure
-from tokenprism.features.dataset.samples import samples_of
+from tokenprism.features.dataset.setup import setup_for
 from tokenprism.features.dataset.sources import of_rows
 
 TEXTS = [
@@ -44,11 +44,14 @@ def random_row(draw):
 
 def assert_same_as_chat(tokenizer, rows):
     (source,) = of_rows(rows, None, ())
+    setup = setup_for(
+        tokenizer, [source], "ms-swift"
+    )  # like Chat, it gives a template the form that it takes
     with running(tokenizer, tokenizer.chat_settings.chat_template) as template:
         framing = framing_of(template, Request([]))
-        for row, measured in zip(rows, measure(tokenizer, [source]), strict=True):
+        for row, measured in zip(rows, measure(setup, [source]), strict=True):
             try:
-                alone = apply_running(template, samples_of(row, source.shape)[0].request, framing)
+                alone = apply_running(template, setup.trainer.read(row, source.shape)[0][0].request, framing)
             except RefusalError:
                 assert measured.length is None
                 continue

@@ -13,19 +13,22 @@ from tests.support import cli, load, reference
 from tests.support.chats import SMOL, said
 from tokenprism import TokenprismError, check
 from tokenprism.features.dataset.histogram import bins_of
+from tokenprism.features.dataset.setup import setup_for
 from tokenprism.features.dataset.sources import of_text
 from tokenprism.features.dataset.survey import Survey
+from tokenprism.features.dataset.view import verdict_of
 from tokenprism.features.dataset.view.report import report_page
 from tokenprism.features.dataset.view.rows import row_view
 
 _draw = random.Random(0)
 TEXTS = [f"{number}" + " tea" * _draw.randrange(60) for number in range(700)]
-LENGTHS = [len(reference("gpt2")(text, True)) for text in TEXTS]
+LENGTHS = [len(reference("gpt2")(text + "<|endoftext|>", True)) for text in TEXTS]
 CHATS = [{"messages": said(("user", f"<b>Hi</b> {n}"), ("assistant", "Hello! " * n))} for n in range(30)]
 
 
 def survey_of(name, rows, **options):
-    return Survey(load(name), [of_text("\n".join(map(json.dumps, rows)), None, ())], **options)
+    sources = [of_text("\n".join(map(json.dumps, rows)), None, ())]
+    return Survey(setup_for(load(name) if isinstance(name, str) else name, sources), sources, **options)
 
 
 def test_percentiles_are_by_nearest_rank_and_a_finding_lists_100_rows():
@@ -76,6 +79,9 @@ def test_interrupted_survey_goes_on_where_it_was_and_answers_for_any_limit():
     with pytest.raises(KeyboardInterrupt):
         survey.run(interrupt)
     assert 0 < len(survey.rows) < 700
+    assert not survey.report(None).complete
+    assert verdict_of(survey.report(None)).sentence.startswith("Only the first")
+    assert b"Only the first" in survey.findings_csv(None).splitlines()[1]
     assert [row.length for row in survey.run().rows] == LENGTHS
     for limit in (5, 33):
         report = survey.report(limit)
@@ -109,7 +115,7 @@ def test_row_is_drawn_with_masked_trained_and_cut_tokens_apart(row, limit, count
 
 def test_report_page_keeps_the_data_as_text_and_loads_nothing():
     survey = survey_of(SMOL, [*CHATS, {"messages": "<script>x</script>"}]).run()
-    page = report_page(survey.report(60), survey.tokenizer, survey.sources, None, [])
+    page = report_page(survey.report(60), survey.setup, survey.sources, [])
     assert "Not ready to train: 2 rows have errors." in page
     assert "&lt;script&gt;" in page
     assert not re.search(r"<script|<link|src=|url\(|<b>Hi", page)
@@ -144,5 +150,8 @@ def test_command_exits_with_3_on_an_error_and_writes_its_report(tmp_path):
 
 def test_command_reads_a_pipe_and_exits_with_0_on_warnings():
     done = cli("check", "-t", "byte", stdin=b'{"text": "a"}\n{"text": "a"}\n')
-    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "No errors, but 1 warning to read.")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (
+        0,
+        "No errors, but 1 warning to read. Trainer: TRL 1.21.",
+    )
     assert "plain text, from text" in done.stdout

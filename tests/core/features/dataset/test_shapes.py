@@ -46,13 +46,13 @@ def length(messages):
             LONG,
             6,
         ),
-        ({"prompt": LONG[:4], "completion": LONG[4:]}, "prompt_completion", LONG, 3),
-        ({"prompt": HI[:1], "chosen": said(("assistant", "No")), "rejected": HI[1:]}, "preference", HI, 3),
+        ({"prompt": LONG[:4], "completion": LONG[4:]}, "prompt_completion", LONG, 4),
+        ({"prompt": HI[:1], "chosen": said(("assistant", "No")), "rejected": HI[1:]}, "preference", HI, 4),
         (
-            {"prompt": "Hi", "chosen": LONG, "rejected": [*LONG[:4], *said(("assistant", "No"))]},
+            {"chosen": LONG, "rejected": [*LONG[:4], *said(("assistant", "No"))]},
             "preference",
             LONG,
-            3,
+            4,
         ),
         ({"question": "Hi", "chosen": "Hello!", "rejected": "No"}, "preference", HI, 3),
         (
@@ -84,8 +84,8 @@ def test_chat_is_measured_after_its_template(row, shape, messages, trained):
     ],
 )
 def test_strings_are_joined_without_a_template(row, text, untrained):
-    ids, report = reference("roberta-base")(text, True), check(load("roberta-base"), [row])
-    prompt = len(reference("roberta-base")("Tea is", True)) - 1 if untrained else 0
+    ids, report = reference("gpt2")(text + "<|endoftext|>", True), check(load("gpt2"), [row])
+    prompt = len(reference("gpt2")("Tea is", True)) if untrained else 0
     assert (report.tokens, report.trained_tokens) == (len(ids), len(ids) - prompt)
 
 
@@ -130,8 +130,8 @@ def test_columns_of_other_names_are_asked_for_and_then_used():
     with pytest.raises(TokenprismError, match="Frage, Antwort"):
         check(load(SMOL), rows)
     assert check(load(SMOL), rows, columns=["frage", "Antwort"]).tokens == length(HI)
-    assert check(load(SMOL), rows, columns="Antwort").tokens == 2
-    assert check(load(SMOL), rows, shape="prompt_completion", columns=["Frage", "Antwort"]).tokens == 3
+    assert check(load(SMOL), rows, columns="Antwort").tokens == 3
+    assert check(load(SMOL), rows, shape="prompt_completion", columns=["Frage", "Antwort"]).tokens == 4
 
 
 def test_chats_need_a_template():

@@ -1,7 +1,6 @@
 """The app checks a file in a process of its own."""
 
 import functools
-import json
 import pickle
 
 import psutil
@@ -13,8 +12,6 @@ from tests.support import SPLITTERS, load, own_code, write_folder
 from tests.support.chats import SMOL
 from tokenprism import TokenprismError, check
 from tokenprism.features.chat.templates import NoTemplateError
-from tokenprism.features.dataset.sources import of_text
-from tokenprism.features.dataset.survey import Survey
 from tokenprism.work import worker
 
 
@@ -80,5 +77,5 @@ def test_splitter_in_use_pickles(name):
 def test_tokenizer_with_its_own_code_is_opened_again_in_the_worker(tmp_path):
     write_folder(own_code.repository(tmp_path / "mark"), tmp_path / "own")
     tokenizer = tokenprism.load(tmp_path / "own", trust_remote_code=True)
-    survey = Survey(tokenizer, [of_text(json.dumps({"text": "tea 茶"}), None, ())], in_worker=True)
+    survey = survey_of(tokenizer, [{"text": "tea 茶"}], in_worker=True)
     assert survey.run().report(None).tokens == len(["<s>", "te", "a", " ", "茶"])

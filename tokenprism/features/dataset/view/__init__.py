@@ -5,7 +5,8 @@ from typing import NamedTuple
 from tokenprism.features.dataset.histogram import bins_of
 from tokenprism.features.dataset.report import Report
 from tokenprism.features.dataset.shapes import NAMES
-from tokenprism.i18n import _, ngettext
+from tokenprism.features.dataset.trainers import TRAINERS
+from tokenprism.i18n import _, joined, ngettext
 from tokenprism.view.render import render, stylesheet
 
 _ROWS_LISTED = 8
@@ -17,19 +18,25 @@ class Verdict(NamedTuple):
 
 
 def verdict_of(report: Report) -> Verdict:
+    """One that is not complete says so first, and never that there are no errors."""
+    look, sentences = "warning", [report.gap] if report.gap else []
     if bad := report.rows_with_errors:
+        look = "error"
         sentence = ngettext(
             "Not ready to train: {count:,} row has an error.",
             "Not ready to train: {count:,} rows have errors.",
             bad,
         )
-        return Verdict("error", sentence.format(count=bad))
-    if count := len(report.findings):
+        sentences.append(sentence.format(count=bad))
+    elif report.complete and (count := len(report.findings)):
         sentence = ngettext(
             "No errors, but {count} warning to read.", "No errors, but {count} warnings to read.", count
         )
-        return Verdict("warning", sentence.format(count=count))
-    return Verdict("clean", _("Nothing wrong was found.") if report.rows else _("There are no rows."))
+        sentences.append(sentence.format(count=count))
+    elif report.complete:
+        look, sentences = "clean", [_("Nothing wrong was found.") if report.rows else _("There are no rows.")]
+    trainer = _("Trainer: {name}.").format(name=TRAINERS[report.trainer].label)
+    return Verdict(look, joined([*sentences, trainer]))
 
 
 def verdict_view(report: Report) -> str:

@@ -12,18 +12,19 @@ _WINDOW = 120
 
 def draw(result: DatasetResult) -> Figure:
     page, report, shown, row = result.page, result.report, result.shown, ""
-    if result.group[0]:
+    if result.place:
         opened = result.opened
-        start = max(opened.focus(shown, page.limit) - _WINDOW * 2 // 3, 0)
-        row = row_view(opened, range(start, start + _WINDOW), page.limit)
+        start = max(opened.focus(shown, report.max_length) - _WINDOW * 2 // 3, 0)
+        row = row_view(opened, range(start, start + _WINDOW), report.max_length)
     values: dict[str, Value] = {
         "rows": report.rows,
         "tokens": report.tokens,
         "errors": report.rows_with_errors,
         "cut": report.rows_cut,
-        "max_length": page.limit,
         **report.lengths,
     }
+    if report.max_length:
+        values["max_length"] = report.max_length
     if report.trained_tokens is not None:
         values["trained"] = report.trained_tokens
     steps = {

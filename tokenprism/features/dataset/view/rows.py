@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from tokenprism.errors import TokenprismError
 from tokenprism.features.dataset.findings import Place
 from tokenprism.features.dataset.opening import Opened, Side
+from tokenprism.features.dataset.trainers.base import Runs
 from tokenprism.i18n import _
 from tokenprism.view.render import render
 from tokenprism.view.tokens import token_box, token_view
@@ -34,8 +35,9 @@ def _box(side: Side, window: range, max_length: int | None) -> str:
     if ids and not window:
         return ""
     marks: dict[int, Mark] = {}
+    kept = side.kept(max_length)
     for position in window:
-        looks = [_look(side, position, max_length)]
+        looks = [_look(side, position, kept)]
         if position in side.typed:
             looks.append("tp-control")
         elif ids[position] in side.controls:
@@ -45,8 +47,8 @@ def _box(side: Side, window: range, max_length: int | None) -> str:
     return token_box(view, key=_key(marks, any(position in window for position in side.typed)), height=60)
 
 
-def _look(side: Side, position: int, max_length: int | None) -> str:
-    if max_length and position >= max_length:
+def _look(side: Side, position: int, kept: Runs) -> str:
+    if not any(start <= position < stop for start, stop in kept):
         return "tp-cut"
     if side.trained is None:
         return "tp-own"

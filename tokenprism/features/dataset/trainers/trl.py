@@ -1,0 +1,100 @@
+"""TRL's `SFTTrainer` and `DPOTrainer`. They hand each row to the template as it is saved."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tokenprism.errors import TokenprismError
+from tokenprism.features.chat.messages import Request, check_form, other_parts
+from tokenprism.features.dataset.samples import Dialogue, Sample, Text, as_text, as_turns, is_filled, is_turns
+from tokenprism.features.dataset.shapes import Kind, Row, Shape
+from tokenprism.features.dataset.trainers.base import SkippedError, Trainer, role_and_content, variables_of
+from tokenprism.i18n import N_
+
+_COLUMNS = {"messages", "prompt", "completion", "chosen", "rejected"}
+
+
+class Trl(Trainer):
+    name, label, usual_limit = "trl", "TRL 1.21", 1_024
+    caveat = N_("In a list of messages only the answers count as trained, as with assistant_only_loss=True.")
+    columns_read = frozenset({"tools", "chat_template_kwargs"})
+
+    def converted(self, row: Row, shape: Shape) -> Sequence[str]:
+        if shape.kind in (Kind.TEXT, Kind.ALPACA):
+            return ()
+        known = {"conversations"} if shape.kind is Kind.SHAREGPT else _COLUMNS
+        is_chat_in_a_cell = len(shape.columns) == 1 and isinstance(row[shape.columns[0]], str)
+        return [
+            each
+            for each in shape.columns
+            if each not in known or is_chat_in_a_cell or shape.kind is Kind.PAIRS
+        ]
+
+    def samples(self, values: list[Any], shape: Shape, others: Row) -> list[Sample]:
+        if shape.kind is Kind.ALPACA:
+            if isinstance(others.get("text"), str):
+                return [Text(others["text"])]
+            template = N_(
+                "TRL does not read {columns}. Turn them into messages, or into prompt and completion."
+            )
+            raise TokenprismError(template, columns=" + ".join(shape.columns))
+        if shape.kind is Kind.PROMPT_COMPLETION:
+            return [self._completed(values[0], values[1], shape.columns, others)]
+        if shape.kind is Kind.TEXT and values[0] is None:
+            raise TokenprismError(N_("Its {column} is not text."), column=shape.columns[0])
+        return super().samples(values, shape, others)
+
+    def pair(self, sides: list[Any], columns: Sequence[str], others: Row) -> list[Sample]:
+        if any(isinstance(side, Mapping) for side in sides) or "preferred" in columns[0]:
+            raise TokenprismError(N_("TRL needs chosen and rejected, as two texts or two lists of messages."))
+        prompt = others.get("prompt")
+        if prompt is None and all(map(is_turns, sides)):
+            return super().pair(
+                sides, columns, {key: others[key] for key in others.keys() & self.columns_read}
+            )
+        if prompt is None:
+            if question := next((key for key in ("instruction", "question") if key in others), None):
+                raise TokenprismError(
+                    N_("TRL would leave out its {column}. Name it prompt."), column=question
+                )
+            sides = [as_text(*side) for side in zip(sides, columns, strict=True)]
+            prompt = os.path.commonprefix(sides).removesuffix(" ") if sides[0] != sides[1] else ""  # noqa: RUF071 (no paths)
+            sides = [side[len(prompt) :] for side in sides]
+        return [
+            self._completed(prompt, side, ("prompt", name), others)
+            for side, name in zip(sides, columns, strict=True)
+        ]
+
+    def _completed(self, prompt: object, answer: object, columns: Sequence[str], others: Row) -> Sample:
+        if is_turns(prompt) != is_turns(answer) or prompt is None or answer is None:
+            template = N_("TRL joins {prompt} and {answer}, so both must be texts or both lists of messages.")
+            raise TokenprismError(template, prompt=columns[0], answer=columns[1])
+        if is_turns(prompt):
+            asked = as_turns(prompt, columns[0])
+            return self.dialogue([*asked, *as_turns(answer, columns[1])], others, len(asked))
+        start = as_text(prompt, columns[0])
+        return Text(start + as_text(answer, columns[1]), len(start))
+
+    def messages(self, turns: list[Any]) -> list[Any]:
+        """ShareGPT's keys are renamed, but not its roles."""
+        if not any(isinstance(turn, Mapping) and "from" in turn for turn in turns[:1]):
+            return [dict(turn) if isinstance(turn, Mapping) else turn for turn in turns]
+        said = list(map(role_and_content, turns))
+        if all(role != "assistant" for role, _content in said):
+            template = N_(
+                "TRL keeps roles such as {role}, so it finds no answer. Name them user and assistant."
+            )
+            raise SkippedError(template, role=str(said[-1][0]))
+        return [{"role": role, "content": content} for role, content in said]
+
+    def dialogue(self, turns: list[Any], others: Row, first: int = 0) -> Sample:
+        if not turns:
+            raise TokenprismError(N_("It has no messages."))
+        messages = self.messages(turns)
+        tools = (as_turns(others["tools"], "tools") or None) if is_filled(others.get("tools")) else None
+        check_form(messages, tools)
+        if any(kind.startswith(("image", "video", "audio")) for _turn, kind in other_parts(messages)):
+            return super().dialogue(
+                turns, others, first
+            )  # the model's processor reads those, and no template
+        return Dialogue(Request(messages, tools, variables_of(others)), first, as_saved=True)
