@@ -35,6 +35,7 @@ tabs = {
     "composition": (_("Composition"), surveys.composition_tab),
     "overlap": (_("Overlap"), surveys.overlap_tab),
     "diff": (_("What changed"), changes.changes_tab),
+    "doctor": (_("Doctor"), surveys.doctor_tab),
     "special": (_("Special tokens"), surveys.special_tab),
     "files": (_("Files"), surveys.files_tab),
 }

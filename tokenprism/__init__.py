@@ -9,9 +9,11 @@
 from tokenprism.errors import TokenprismError
 from tokenprism.features.batch.batching import batch
 from tokenprism.features.chat.applying import chat
+from tokenprism.features.chat.prefix import common_prefix
 from tokenprism.features.dataset.checking import check
 from tokenprism.features.explore.explanation import explain
 from tokenprism.features.vocabulary.differences.comparing import diff
+from tokenprism.features.vocabulary.doctor.examining import doctor
 from tokenprism.models.loading import load_classifier, load_language_model
 from tokenprism.tokenizers.encoding import Encoding
 from tokenprism.tokenizers.loading import load
@@ -24,7 +26,9 @@ __all__ = [
     "batch",
     "chat",
     "check",
+    "common_prefix",
     "diff",
+    "doctor",
     "explain",
     "load",
     "load_classifier",

@@ -23,7 +23,8 @@ def upload_tab(page: Build) -> None:
     with left:
         label = _(
             "`tokenizer.json`, `vocab.txt`, `vocab.json` with `merges.txt`, a SentencePiece `.model`, "
-            "`tekken.json`, a tiktoken rank file, or a saved folder as its files or a zip"
+            "`tekken.json`, a tiktoken rank file, a GGUF model of any size, or a saved folder as its files "
+            "or a zip"
         )
         files = uploads.pick_files(Build.files, label, joins=belong_together)
     with right, st.container(horizontal=True):

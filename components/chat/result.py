@@ -4,6 +4,7 @@ import streamlit as st
 
 from components.chat import settings
 from components.chat.predicting import predict_button
+from components.editor import editor
 from components.shell.presenting import stage
 from components.tokenizers import picker
 from components.widgets.copying import copy_button
@@ -16,7 +17,7 @@ from tokenprism.features.chat.estimate import Estimate
 from tokenprism.features.chat.result import ChatResult
 from tokenprism.features.chat.snippet import chat_code
 from tokenprism.features.chat.templates import NoTemplateError
-from tokenprism.features.chat.view import breakdown_view, chat_view, estimate_view, turns_table
+from tokenprism.features.chat.view import breakdown_view, chat_view, estimate_view, prefix_view, turns_table
 from tokenprism.i18n import _
 from tokenprism.records.fields import Field
 from tokenprism.tokenizers.model_settings import IGNORED
@@ -35,6 +36,7 @@ def show_chat(whole: ChatResult) -> None:
     tabs = {
         "turns": _("Turn by turn"),
         "text": _("As text"),
+        "prefix": _("Cache reuse"),
         "template": _("The template"),
         "python": _("Python"),
     }
@@ -48,10 +50,26 @@ def show_chat(whole: ChatResult) -> None:
                 st.html(turns_table(result))
             case "text", Chat():
                 st.html(plain_text(result.text))
+            case "prefix", Chat():
+                _show_prefix(whole)
             case _, Estimate():
                 st.caption(
                     _("The layout of this model's chats is not published, so there are no tokens to show.")
                 )
+
+
+def _show_prefix(result: ChatResult) -> None:
+    st.caption(
+        _(
+            "A server reuses its work only for the tokens that a request shares with an earlier one, from "
+            "the start."
+        )
+    )
+    with st.container(), explained():
+        st.html(prefix_view(result.prefix))
+    editor.text_box(
+        records.Chat.against, _("An earlier request, as JSON. Leave it blank for this chat's previous turn.")
+    )
 
 
 def _laid_out(result: ChatResult) -> Chat | Estimate | None:

@@ -2,7 +2,10 @@ export default function ({ data }) {
   // Browsers choose Chinese glyph forms, and screen readers their voice, by the page's language.
   document.documentElement.lang = data.language;
   (window.tokenprismWords ??= new Words()).use(data.words, data.language);
-  if (!window.tokenprismOutOfDate) guardNumberBoxes(() => window.tokenprismSays.digits);
+  if (!window.tokenprismOutOfDate) {
+    guardNumberBoxes(() => window.tokenprismSays.digits);
+    sendOnlyGgufHeads();
+  }
   window.tokenprismSays = data.says;
   (window.tokenprismOutOfDate ??= new OutOfDate()).notice.textContent = data.says.late;
   // For the copy button on Streamlit's code blocks.

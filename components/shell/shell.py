@@ -110,6 +110,7 @@ def _mount_page_script() -> None:
         "clipboard",
         "out_of_date",
         "number_boxes",
+        "gguf_head",
         "streamlit_dom/words",
         "streamlit_dom/socket",
         "page",

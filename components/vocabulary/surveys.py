@@ -18,6 +18,7 @@ from tokenprism.features.vocabulary.index import Place
 from tokenprism.features.vocabulary.record import Vocabulary
 from tokenprism.features.vocabulary.result import VocabularyResult
 from tokenprism.features.vocabulary.view import entries_table
+from tokenprism.features.vocabulary.view.doctor import diagnosis_view
 from tokenprism.features.vocabulary.view.surveys import (
     coverage_table,
     entries_by_script,
@@ -84,3 +85,10 @@ def files_tab(result: VocabularyResult) -> None:
                 "json" if file.name.endswith(".json") else None,
                 height=360 if file.preview.count("\n") > 16 else "content",
             )
+
+
+def doctor_tab(result: VocabularyResult) -> None:
+    st.caption(_("Do the vocabulary, the chat template and the model's settings fit together?"))
+    with st.spinner(_("Checking…")):
+        diagnosis = result.diagnosis
+    st.html(diagnosis_view(diagnosis))

@@ -1,4 +1,5 @@
 import io
+import os
 import re
 import zipfile
 
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 
 from scripts.harness import settle
 from tests.browser.actions import PICKER, VOCABULARY, choose, download, go_to, select, upload
+from tests.support import ggufs, load
 
 
 def test_upload_works_on_other_pages_and_for_that_visitor_alone(visit):
@@ -94,3 +96,12 @@ def test_training_waits_for_a_visitor_who_left_and_its_result_outlasts_a_failure
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_test_id("stAlert")).to_contain_text("Choose a size from")
     expect(page.get_by_text("unigram-3000 is ready")).to_be_visible()
+
+
+def test_only_the_head_of_a_large_gguf_file_is_sent(visit, tmp_path):
+    path = ggufs.converted(load("smollm2-instruct"), tmp_path / "large.gguf", "smollm")
+    os.truncate(path, 5 * 10**9)
+    page = visit("build", tab="upload")
+    settle(page)
+    page.locator("input[type=file]").set_input_files(path)
+    expect(page.get_by_text("large.gguf is ready: byte-level BPE, with 49,155 entries")).to_be_visible()

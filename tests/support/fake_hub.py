@@ -110,7 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = body if status == 200 else b""
         etag = f"{zlib.crc32(body):040x}"
         if status == 200 and hub.resumes and self.headers["Range"]:
-            status, body = 206, body[int(re.search(r"\d+", self.headers["Range"])[0]) :]
+            first, last = re.search(r"(\d+)-(\d*)", self.headers["Range"]).groups()
+            status, body = 206, body[int(first) : int(last) + 1 if last else None]
         self.send_response(status)
         if hub.xet:
             self.send_header("X-Xet-Hash", "a" * 64)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tokenprism import settings
-from tokenprism.cli import build, chat, check, compare, count, course, diff, download, tokens
+from tokenprism.cli import build, chat, check, compare, count, course, diff, doctor, download, tokens
 from tokenprism.cli.common import mention
 from tokenprism.courses import offered
 from tokenprism.errors import TokenprismError
@@ -105,6 +105,7 @@ cli.command()(count.count)
 cli.command()(chat.chat)
 cli.command()(check.check)
 cli.command()(diff.diff)
+cli.command()(doctor.doctor)
 cli.command()(build.train)
 cli.command()(build.convert)
 cli.command()(course.course)

@@ -21,12 +21,13 @@ from tokenprism.cli.common import (
     opened,
     read_input,
 )
-from tokenprism.cli.paint import paint
+from tokenprism.cli.paint import excerpt_line, paint
 from tokenprism.errors import TokenprismError
 from tokenprism.features.chat.applying import measure
 from tokenprism.features.chat.chat_tokens import Chat
 from tokenprism.features.chat.estimate import Estimate
 from tokenprism.features.chat.messages import Request
+from tokenprism.features.chat.prefix import common_prefix
 from tokenprism.features.chat.reading import SeveralRequestsError, read_request, request_text
 from tokenprism.files.guesses import encoding_notes
 from tokenprism.tokenizers.model_settings import IGNORED
@@ -51,26 +52,36 @@ def chat(
     number: Annotated[
         int | None, typer.Option("--request", min=1, help="Which request, where the file has several.")
     ] = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(help="An earlier request: say how many tokens the two share, and why no more."),
+    ] = None,
     pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what a model gets for a request, or for a list of messages, and where the tokens go."""
     given = dict(map(_variable, variables or ()))
-    request = _read(file, encoding, number)
-    request = replace(
-        request,
-        variables=request.variables | given,
-        add_generation_prompt=request.add_generation_prompt
-        if generation_prompt is None
-        else generation_prompt,
-        chat_template=read_input(None, [template], "utf-8-sig") if template else request.chat_template,
-    )
-    loaded = load_named(tokenizer, pattern)
+    source = read_input(None, [template], "utf-8-sig") if template else None
+
+    def completed(request: Request) -> Request:
+        prompt = request.add_generation_prompt if generation_prompt is None else generation_prompt
+        own = source or request.chat_template
+        return replace(
+            request, variables=request.variables | given, add_generation_prompt=prompt, chat_template=own
+        )
+
+    request, loaded = completed(_read(file, encoding, number)), load_named(tokenizer, pattern)
     result = measure(loaded, request)
+    prefix = (
+        common_prefix(measure(loaded, completed(_read([against], encoding, None))), result)
+        if against
+        else None
+    )
     for note in result.notes:
         mention(str(note))
     if as_json:
-        emit(json.dumps({"tokenizer": loaded.name, **_as_dict(result)}, ensure_ascii=False))
+        shared = {"common_prefix": prefix.as_dict()} if prefix else {}
+        emit(json.dumps({"tokenizer": loaded.name, **_as_dict(result), **shared}, ensure_ascii=False))
     elif isinstance(result, Estimate):
         emit(f"tokens: {result.count:,} (estimate)")
     else:
@@ -81,6 +92,13 @@ def chat(
         if result.labels and (trained := result.count - result.labels.count(IGNORED)):
             figures["trained"] = trained
         emit(" · ".join(f"{name}: {count:,}" for name, count in figures.items()))
+        if prefix:
+            emit(f"{prefix.sentence} {prefix.cause or ''}".strip())
+        if prefix and prefix.place:
+            emit(
+                f"  earlier: {excerpt_line(prefix.place.first)}\n  this:    "
+                f"{excerpt_line(prefix.place.second)}"
+            )
 
 
 def _read(file: File, encoding: FileEncoding, number: int | None) -> Request:

@@ -7,10 +7,18 @@ from typing import Annotated, Any
 import typer
 
 from tokenprism.cli.common import AsJson, Pattern, emit, load_with_progress
+from tokenprism.cli.paint import excerpt_line
 from tokenprism.features.vocabulary.differences import comparing
-from tokenprism.features.vocabulary.differences.verdict import OTHER_LIBRARIES, VERDICTS, Diff, Entry, Verdict
+from tokenprism.features.vocabulary.differences.verdict import (
+    OTHER_LIBRARIES,
+    VERDICTS,
+    ChatDifference,
+    Diff,
+    Entry,
+    Verdict,
+)
 from tokenprism.text.escaping import escaped
-from tokenprism.tokenizers.mismatch import Excerpt
+from tokenprism.tokenizers.mismatch import Mismatch
 from tokenprism.view.render import figure
 
 DIFFERENT = 3
@@ -29,7 +37,7 @@ def diff(
     pattern: Pattern = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what changed from one tokenizer to another. Exit with 3 if anything did."""
+    """Compare two tokenizers, such as a model's and its GGUF file's. Exit with 3 if they differ."""
     if len(tokenizers) != 2:
         raise typer.BadParameter("Give two tokenizers: -t OLD -t NEW.")
     old, new = (load_with_progress(name, pattern) for name in tokenizers)
@@ -59,6 +67,9 @@ def _as_dict(found: Diff, limit: int) -> dict[str, Any]:
     ]
     return {
         "verdict": found.verdict,
+        "problems": [{"kind": each.kind, "message": str(each)} for each in found.problems],
+        "stop_ids": {"old": found.old.stop_ids, "new": found.new.stop_ids},
+        "chats": [_chat_as_dict(chat) for chat in found.chats],
         "old": found.old.name,
         "new": found.new.name,
         **{kind: len(entries) for kind, entries in _entries(found).items()},
@@ -74,7 +85,15 @@ def _as_dict(found: Diff, limit: int) -> dict[str, Any]:
     }
 
 
+def _chat_as_dict(chat: ChatDifference) -> dict[str, Any]:
+    if chat.place is None:
+        return {"name": chat.name, "refusal": chat.refusal}
+    sides = {"old": chat.place.first.tokens, "new": chat.place.second.tokens}
+    return {"name": chat.name, "text": chat.place.text, "offset": chat.place.offset, **sides}
+
+
 def _report(found: Diff, limit: int) -> Iterator[str]:
+    yield from map(str, found.problems)
     yield ". ".join(VERDICTS[found.verdict])
     if not found.same_library:
         yield OTHER_LIBRARIES
@@ -86,15 +105,21 @@ def _report(found: Diff, limit: int) -> Iterator[str]:
         changes = [change for change in found.changes if change.section == section]
         lines = [f"{c.name or section}: {figure(c.old, str)} → {figure(c.new, str)}" for c in changes[:limit]]
         yield from _section(section, lines, len(changes))
-    yield from _section("Chat template", found.template[: 2 * limit], len(found.template))
+    for chat in found.chats:
+        yield from ("", f"Where {chat.name} first differs")
+        yield from _sides(chat.place) if chat.place else [f"  {chat.refusal}"]
+    if (served := found.new.facts.served or found.old.facts.served) and served.go_template:
+        yield from ("", "Ollama's template", *(f"  {line}" for line in served.go_template.splitlines()))
+    else:
+        yield from _section("Chat template", found.template[: 2 * limit], len(found.template))
     yield ""
     yield f"Sample texts whose IDs differ: {len(found.samples):,} of {found.sample_count:,}"
     for sample in found.samples[: (limit + 1) // 2]:
-        yield from (
-            f"  {sample.text}",
-            f"    old: {_tokens(sample.first)}",
-            f"    new: {_tokens(sample.second)}",
-        )
+        yield from (f"  {sample.text}", *_sides(sample))
+
+
+def _sides(place: Mismatch) -> list[str]:
+    return [f"    old: {excerpt_line(place.first)}", f"    new: {excerpt_line(place.second)}"]
 
 
 def _entry_line(found: Diff, entry: Entry) -> str:
@@ -107,7 +132,3 @@ def _section(title: str, lines: list[str], total: int) -> Iterator[str]:
         yield from ("", title, *(f"  {line}" for line in lines))
     if total > len(lines):
         yield f"  and {total - len(lines):,} more"
-
-
-def _tokens(excerpt: Excerpt) -> str:
-    return " ".join(f"{label}({token_id})" for label, token_id in excerpt.tokens)

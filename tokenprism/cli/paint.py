@@ -7,6 +7,7 @@ from rich.style import Style
 from tokenprism.text.amounts import percent
 from tokenprism.text.escaping import printable
 from tokenprism.tokenizers.encoding import Encoding, Kind
+from tokenprism.tokenizers.mismatch import Excerpt
 from tokenprism.view.marks import WHITESPACE
 
 _TINTS = [Style(color="black", bgcolor=f"color({number})") for number in (147, 229, 116, 225, 111, 193)]
@@ -46,3 +47,7 @@ def summary(encoding: Encoding) -> str:
         f"tokens: {len(encoding.ids):,} · characters: {len(text):,} · bytes: {len(text.encode()):,}"
         f" · unknown: {percent(encoding.unknown_share)}"
     )
+
+
+def excerpt_line(excerpt: Excerpt) -> str:
+    return " ".join(f"{label}({token_id})" for label, token_id in excerpt.tokens)

@@ -76,6 +76,6 @@ def _from_address(path: str) -> str:
     path = re.split("[?#:]", path)[0].rstrip("/").removesuffix(".git")
     if not (page := _PAGE.fullmatch(path)):
         return "/".join(path.split("/")[:2])
-    # A file stands for the tokenizer in its folder. A GGUF file holds its own, so it stays, to be refused.
+    # A file stands for the tokenizer in its folder. A GGUF file holds its own, so it stays.
     is_file = page["view"] not in ("tree", "commit") and not path.lower().endswith(".gguf")
     return f"{page['repo']}@{page['rest'].rpartition('/')[0] if is_file else page['rest']}"

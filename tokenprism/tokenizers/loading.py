@@ -1,6 +1,7 @@
 """From a name, a path or a library's object to a tokenizer."""
 
 import os
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def load(
     trust_remote_code: bool = False,
     progress: Progress | None = None,
 ) -> Tokenizer:
-    """Load a catalogue name, OpenAI model or encoding, Hub ID or URL, folder, zip or tokenizer file.
+    """Load a catalogue name, OpenAI model or encoding, Hub ID or URL, folder, zip, file or `ollama:NAME`.
 
     A tokenizer of transformers or `tokenizers` is copied as it is now.
     A catalogue name wins over a folder of the same name; pass a `Path` to mean the folder.
@@ -30,6 +31,10 @@ def load(
     >>> load("byte").encode("爱").ids
     [231, 136, 177]
     """
+    if isinstance(name, str) and name.startswith(names.OLLAMA):
+        from tokenprism.tokenizers.sources.gguf import ollama
+
+        return ollama.open_ollama(name)
     if isinstance(name, str) and (catalog.find(name) or not os.path.exists(name)):  # noqa: PTH110
         # `Path.exists` takes "" for the current folder, and raises on a very long name.
         return load_named(name, progress, pattern=pattern, trust_remote_code=trust_remote_code)
@@ -108,6 +113,11 @@ def _load_from_hub(name: str, progress: Progress | None, pattern: str | None, tr
 
     repo = names.repository(name)
     place = hub.place_of(repo)
+    if place.subfolder.lower().endswith(".gguf"):
+        from tokenprism.tokenizers.sources.gguf.opening import open_gguf
+
+        with closing(hub.ranges(repo, progress)) as chunks:
+            return open_gguf(chunks, name, place.subfolder.rpartition("/")[2])
     hub.refresh(repo, progress)
     tokenizer: Tokenizer
     if trusted and (path := hub.fetch_with_code(repo, progress)):

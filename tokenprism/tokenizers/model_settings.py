@@ -5,6 +5,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
+class Served(NamedTuple):
+    """What is known of a GGUF file's tokenizer alone."""
+
+    stops_by_spelling: frozenset[int]
+    """llama.cpp stops at these too, though the file need not say so."""
+    unused: frozenset[int]
+    """Entries that only fill the vocabulary up to the model's size."""
+    go_template: str | None = None
+    """Ollama's, which it uses in place of the file's."""
+
+
 class ModelFacts(NamedTuple):
     """What a model's files say beyond its tokenizer. Each `_from` names the file."""
 
@@ -15,6 +26,7 @@ class ModelFacts(NamedTuple):
     stop_ids: tuple[int, ...] = ()
     stop_ids_from: str | None = None
     embedding_rows: int | None = None
+    served: Served | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.tokenizers import catalog, hub_id
 
+OLLAMA = "ollama:"
 OTHER_ENCODINGS = ("p50k_edit", "o200k_harmony")
 """These add special tokens to the rank file of a catalogue entry."""
 
@@ -65,6 +66,16 @@ def is_encoding(name: str) -> bool:
 
 def refusal(name: str) -> TokenprismError | None:
     """Why a canonical name has no tokenizer to download, where the name alone tells."""
+    if name.startswith(OLLAMA):
+        template = N_(
+            "The app does not read this machine's Ollama models. Upload the GGUF file, or use the command."
+        )
+        return TokenprismError(template)
+    if name.lower().endswith(".gguf") and name.count("/") < 2:
+        template = N_(
+            "Found no file {name}. Check the path, or give one on the Hub as owner/repo/model.gguf."
+        )
+        return TokenprismError(template, name=name)
     if _UNPUBLISHED.fullmatch(name):
         template = N_(
             "The tokenizer of {name} is not published. Only its maker's API counts its tokens exactly; "

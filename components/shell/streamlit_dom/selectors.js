@@ -8,6 +8,7 @@ const STREAMLIT = {
   element: "[data-testid=stElementContainer]",
   connected: "[data-test-connection-state=CONNECTED]",
   running: "[data-test-script-state=running]",
+  dropzone: "[data-testid=stFileUploaderDropzone]",
   tabs: "[data-testid=stTabs]",
   openMenu: "[data-testid=stPopoverBody], [role=dialog], [role=listbox]",
   background: () => getComputedStyle(document.querySelector(STREAMLIT.app)).backgroundColor,

@@ -7,7 +7,7 @@ from typing import Any
 from tokenprism.errors import TokenprismError
 from tokenprism.features.chat.messages import Message, Request
 from tokenprism.features.chat.reading import read_request, read_tools
-from tokenprism.records.fields import Choice, Field, Json, Number, Switch, Text, Uploads, chinese
+from tokenprism.records.fields import Choice, Field, Json, Number, Switch, Text, Uploads, chinese, on_tab
 from tokenprism.records.record import Record
 from tokenprism.records.tokenizers import OneTokenizer
 
@@ -51,7 +51,9 @@ class Chat(Record):
     """What reading the request left out, in words."""
     request_file = Uploads()
     template_file = Uploads()
-    tab = Choice("turns", ("turns", "text", "template", "python"))
+    tab = Choice("turns", ("turns", "text", "prefix", "template", "python"))
+    against = Text("", only=on_tab("prefix"))
+    """An earlier request. Blank for this one's previous turn."""
     labels = Switch(False)
     page = Number(1, 1)
     turns_page = Number(1, 1, in_link=False)

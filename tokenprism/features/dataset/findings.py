@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tokenprism.i18n import N_, _
 from tokenprism.notes import Note
@@ -267,20 +267,24 @@ class Finding:
         return [place.row for place in self.places]
 
     @property
+    def wording(self) -> Wording:
+        return KINDS[self.kind]
+
+    @property
     def severity(self) -> Severity:
-        return KINDS[self.kind].severity if self.is_certain else "warning"
+        return self.wording.severity if self.is_certain else "warning"
 
     @property
     def title(self) -> str:
-        return _(KINDS[self.kind].title)
+        return _(self.wording.title)
 
     @property
     def effect(self) -> str:
-        return _(KINDS[self.kind].effect)
+        return _(self.wording.effect)
 
     @property
     def remedy(self) -> str:
-        return _(KINDS[self.kind].remedy)
+        return _(self.wording.remedy)
 
     @property
     def commonest(self) -> list[str]:
@@ -295,6 +299,19 @@ class Finding:
         )
         more = " " + _("and {count:,} more").format(count=self.count - len(listed))
         return " · ".join(groups) + (more if self.count > len(listed) else "")
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "severity": self.severity,
+            "count": self.count,
+            "rows": self.rows,
+            "files": [place.file for place in self.places],
+            "details": [place.detail and str(place.detail) for place in self.places],
+            "names": self.commonest,
+            "effect": self.effect,
+            "remedy": self.remedy,
+        }
 
     def __add__(self, later: "Finding") -> "Finding":
         if not self.places:

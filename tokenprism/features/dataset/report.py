@@ -169,8 +169,8 @@ class Report:
             "trained_tokens": self.trained_tokens,
             "trained_tokens_lost": self.trained_tokens_lost,
             "lengths": self.lengths,
-            "findings": list(map(_as_dict, self.findings)),
-            "notes": list(map(_as_dict, self.notes)),
+            "findings": list(map(Finding.as_dict, self.findings)),
+            "notes": list(map(Finding.as_dict, self.notes)),
         }
 
     def __repr__(self) -> str:
@@ -181,17 +181,3 @@ class Report:
         from tokenprism.features.dataset.view import standalone
 
         return standalone(self)
-
-
-def _as_dict(finding: Finding) -> dict[str, Any]:
-    return {
-        "kind": finding.kind,
-        "severity": finding.severity,
-        "count": finding.count,
-        "rows": finding.rows,
-        "files": [place.file for place in finding.places],
-        "details": [place.detail and str(place.detail) for place in finding.places],
-        "names": finding.commonest,
-        "effect": finding.effect,
-        "remedy": finding.remedy,
-    }

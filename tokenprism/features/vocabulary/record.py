@@ -19,7 +19,7 @@ from tokenprism.records.tokenizers import OneTokenizer
 class Vocabulary(Record):
     stem = "vocabulary"
     tokenizer = OneTokenizer("xlm-roberta-base")
-    tab = one_of("search", "composition", "overlap", "special", "files", "diff")
+    tab = one_of("search", "composition", "overlap", "special", "files", "diff", "doctor")
     text = Text("天", only=on_tab("search"))
     order = Choice[Order]("id", get_args(Order))
     scripts = Several[str](among=GROUPS)

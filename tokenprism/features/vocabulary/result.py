@@ -6,6 +6,8 @@ from tokenprism.features.result import Result
 from tokenprism.features.vocabulary import surveys
 from tokenprism.features.vocabulary.differences.comparing import diff
 from tokenprism.features.vocabulary.differences.verdict import Diff
+from tokenprism.features.vocabulary.doctor.diagnosis import Diagnosis
+from tokenprism.features.vocabulary.doctor.examining import doctor
 from tokenprism.features.vocabulary.index import Index, index_of
 from tokenprism.features.vocabulary.record import Vocabulary
 from tokenprism.text.lines import lines_of
@@ -70,3 +72,7 @@ class VocabularyResult(Result[Vocabulary]):
     def changes(self) -> Diff:
         inputs = (self.tokenizer, self.other, lines_of(self.page.sample, _MOST_SAMPLES))
         return self.remember("diff", inputs, lambda: diff(*inputs), A_MOMENT)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return self.remember("doctor", self.tokenizer, lambda: doctor(self.tokenizer), A_MOMENT)

@@ -21,6 +21,8 @@ from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
 from tokenprism.tokenizers.model_settings import Conventions
 from tokenprism.tokenizers.sources import archive, bare_files, folder, own_code, settings_files, tekken
 from tokenprism.tokenizers.sources.formats import Format, format_of, read_json, settings_name
+from tokenprism.tokenizers.sources.gguf.header import is_gguf
+from tokenprism.tokenizers.sources.gguf.opening import open_gguf
 from tokenprism.tokenizers.sources.settings_files import MODEL_SETTINGS, SETTINGS
 from tokenprism.tokenizers.tokenizer import DAMAGED, Tokenizer
 
@@ -57,6 +59,8 @@ def open_files(
     files: Files, name: str, *, pattern: str | None = None, lowercase: bool | None = None
 ) -> Tokenizer:
     """`pattern` is for a rank file, and `lowercase` for a `vocab.txt` without settings."""
+    if len(files) == 1 and is_gguf(data := next(iter(files.values()))):
+        return open_gguf([data], name, next(iter(files)))
     zipped = [archive.folders_in(data, file) for file, data in files.items() if archive.is_zip(data)]
     for some in (*(inner for each in zipped for inner in each), {} if zipped else files):
         if found := _sort(some):
@@ -69,7 +73,7 @@ def open_files(
             return tokenizer
     template = N_(
         "Found no tokenizer in {files}. Give tokenizer.json, vocab.txt, vocab.json with merges.txt, "
-        "a SentencePiece .model, a tiktoken rank file or tekken.json."
+        "a SentencePiece .model, a tiktoken rank file, tekken.json or a GGUF file."
     )
     raise NotFoundError(template, files=", ".join(files))
 

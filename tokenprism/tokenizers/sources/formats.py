@@ -9,13 +9,9 @@ from typing import Any
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.files import text
 from tokenprism.i18n import N_
+from tokenprism.tokenizers.sources.gguf.header import is_gguf
 from tokenprism.tokenizers.sources.settings_files import MORE_TEMPLATES, is_settings_file
 from tokenprism.tokenizers.tokenizer import DAMAGED
-
-GGUF = N_(
-    "{name} is in GGUF, which Tokenprism does not read. Give the Hub ID of the source repository that it "
-    "was converted from: its model card names that as the base model."
-)
 
 _RANK_LINE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2} [0-9]+ *\r?\n"
@@ -42,10 +38,6 @@ def settings_name(name: str) -> str | None:
     return next(filter(is_settings_file, (name.lower(), name, f"{MORE_TEMPLATES}/{name}")), None)
 
 
-def is_gguf(data: bytes) -> bool:
-    return data.startswith(b"GGUF") and b"\x00" in data[4:8]  # a small version number follows
-
-
 def is_ranks(data: bytes) -> bool:
     return bool(_RANK_LINE.match(data))
 
@@ -54,7 +46,9 @@ def format_of(name: str, data: bytes) -> Format:
     if settings_name(name):
         return Format.OTHER
     if is_gguf(data):
-        raise TokenprismError(GGUF, name=name)
+        raise TokenprismError(
+            N_("{name} is a GGUF file, which holds a whole tokenizer. Give it alone."), name=name
+        )
     if _SENTENCEPIECE.match(data):
         return Format.SENTENCEPIECE
     if is_ranks(data):

@@ -1,6 +1,6 @@
 """Fetch the files that a tokenizer or a model needs from the Hub, once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -12,7 +12,6 @@ from tokenprism.i18n import N_
 from tokenprism.tokenizers import catalog, hub_id, names
 from tokenprism.tokenizers.hub_id import HubId
 from tokenprism.tokenizers.sources import folder, hub_files, own_code, visitor_cache
-from tokenprism.tokenizers.sources.formats import GGUF
 from tokenprism.tokenizers.sources.hub_files import Copy
 from tokenprism.tokenizers.sources.settings_files import (
     MODEL_SETTINGS,
@@ -40,8 +39,6 @@ def place_of(name: str) -> HubId:
     if not (place := hub_id.parse(name)):
         template = N_("{name} is not in the catalogue, and is not a Hub ID, which has the form owner/model.")
         raise NotFoundError(template, name=name)
-    if place.subfolder.lower().endswith(".gguf"):
-        raise TokenprismError(GGUF, name=name)
     return place
 
 
@@ -143,6 +140,13 @@ def fetch_file(name: str, filename: str, progress: Progress | None = None) -> Pa
     return _from_first(_copies(name), lambda place: _fetch_file(place, filename, progress))
 
 
+def ranges(name: str, progress: Progress | None = None) -> Generator[bytes, None, None]:
+    """The start of the file that `name` ends in, for as long as it is read. Nothing is cached."""
+    place = _copies(name)[-1]
+    inner, _slash, filename = place.subfolder.rpartition("/")
+    return hub_files.ranges(replace(place, subfolder=inner), filename, progress)
+
+
 def fetch_with_code(name: str, progress: Progress | None = None) -> Path | None:
     """The folder of a tokenizer that has its own code, with the small files that this may read."""
     place = Copy(*astuple(place_of(name)))  # the operator has named it
@@ -210,7 +214,8 @@ def _no_tokenizer(place: Copy) -> TokenprismError:
     if stated and folder.has_own_code(stated.parent):
         return own_code.refusal(str(place))
     if "gguf" in place.repo.lower():
-        return TokenprismError(GGUF, name=str(place))
+        template = N_("{name} seems to hold GGUF files. Name one of them, as in owner/repo/model.gguf.")
+        return TokenprismError(template, name=str(place))
     template = N_(
         "The Hub has no tokenizer files under {name}. Check the spelling, name the base model, or add the "
         "subfolder that has them, as in owner/model/tokenizer."

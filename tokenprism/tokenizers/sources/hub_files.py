@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ import httpx2
 import huggingface_hub as hub
 from huggingface_hub import constants
 from huggingface_hub import errors as hub_errors
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from tokenprism import settings
@@ -26,6 +27,7 @@ TIMEOUT_SECONDS = 10
 _SECONDS_IF_CACHED = 2
 _BYTES_IF_UNSTATED = 50_000_000
 """What a visitor may fetch of a file whose size a mirror does not give."""
+_RANGE_BYTES = 1 << 21
 MOST_RESTARTS = 3
 _RECORD_FORMAT = 1
 # Xet goes round a mirror. A cut download goes on from its last whole chunk, which is otherwise 10 MB.
@@ -102,6 +104,34 @@ def listed(place: Copy, inner: str = "") -> list[str]:
             place.repo, place.path(inner).rstrip("/") or None, revision=place.revision
         )
         return [entry.path.rpartition("/")[2] for entry in entries if isinstance(entry, hub.RepoFile)]
+
+
+def ranges(place: Copy, filename: str, progress: Progress | None) -> Generator[bytes, None, None]:
+    with _explained(place):
+        if not (about := _metadata(place, filename)):
+            template = N_(
+                "The Hub has no {file} under {name}. A mirror may not carry it: try another HF_ENDPOINT."
+            )
+            raise NotFoundError(template, name=str(place), file=filename)
+        done, headers = 0, build_hf_headers(token=place.token)
+        while about.size is None or done < about.size:
+            start, wanted = done, {**headers, "Range": f"bytes={done}-{done + _RANGE_BYTES - 1}"}
+            options: dict[str, Any] = {
+                "headers": wanted,
+                "timeout": 3 * TIMEOUT_SECONDS,
+                "follow_redirects": True,
+            }
+            with transfer.client(filename).stream("GET", _url(place, filename), **options) as response:
+                is_whole = response.raise_for_status().status_code != 206  # a mirror may ignore the range
+                if is_whole and start:
+                    raise transfer.arrived_damaged(filename)
+                for chunk in response.iter_bytes():
+                    done += len(chunk)
+                    if progress:
+                        progress(filename, done, None)
+                    yield chunk
+            if is_whole or done == start:
+                return
 
 
 def save(place: Copy, found: Found, progress: Progress | None) -> None:

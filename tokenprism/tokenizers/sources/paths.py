@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from tokenprism.errors import NotFoundError
+from tokenprism.errors import NotFoundError, TokenprismError
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
-from tokenprism.tokenizers.sources import archive, bundle, folder, formats, settings_files
+from tokenprism.tokenizers.sources import archive, bundle, folder, settings_files
+from tokenprism.tokenizers.sources.gguf.header import is_gguf
+from tokenprism.tokenizers.sources.gguf.opening import chunks_of, open_gguf
 from tokenprism.tokenizers.sources.settings_files import SETTINGS
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
@@ -32,6 +34,9 @@ def open_path(
         tokenizer.facts = folder.facts_in(path)  # now, so that a broken file is named at once
         return tokenizer
     try:
+        if served := _gguf_at(path):
+            with served.open("rb") as stream:
+                return open_gguf(chunks_of(stream), shown, served.name)
         contents = {file.name: _read(file) for file in _files_at(path)}
         if path.is_dir():
             contents |= settings_files.in_folder(path)
@@ -48,6 +53,23 @@ def open_path(
     return tokenizer
 
 
+def _gguf_at(path: Path) -> Path | None:
+    """The file itself if it is one, or the only one in a folder that has no other tokenizer."""
+    if not path.is_dir():
+        return path if path.suffix.lower() == ".gguf" or (path.is_file() and is_gguf(_start(path))) else None
+    if any((path / name).is_file() for name in (folder.PIPELINE, folder.TEKKEN, *folder.VOCABULARIES)):
+        return None
+    if len(files := sorted(path.glob("*.gguf"))) > 1:
+        names = ", ".join(file.name for file in files)
+        raise TokenprismError(N_("{files} are each a tokenizer. Give one at a time."), files=names)
+    return next(iter(files), None)
+
+
+def _start(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(4096)
+
+
 def _has_settings_beside(path: Path) -> bool:
     return path.suffix == ".model" and path.is_file() and path.with_name(SETTINGS).is_file()
 
@@ -56,7 +78,7 @@ def _files_at(path: Path) -> list[Path]:
     """A file with those that it needs; or those in a folder that could be a tokenizer's."""
     named, others = [path], []
     if path.is_dir():
-        named = sorted(path.glob("*.gguf"))[:1]  # so that it is named, should there be nothing else
+        named = []
         others = [file for file in path.iterdir() if archive.may_belong(file.name)]
     elif path.name in _OTHER_HALF:
         others = [path.with_name(_OTHER_HALF[path.name])]
@@ -69,6 +91,4 @@ def _files_at(path: Path) -> list[Path]:
 
 def _read(file: Path) -> bytes:
     """Of a model's weights, which run to gigabytes, the start is enough to say what they are."""
-    with file.open("rb") as stream:
-        start = stream.read(4096)
-        return start if formats.is_gguf(start) or file.suffix == ".safetensors" else start + stream.read()
+    return _start(file) if file.suffix == ".safetensors" else file.read_bytes()

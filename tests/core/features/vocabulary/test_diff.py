@@ -126,13 +126,13 @@ def test_splitter_has_nothing_to_compare():
         diff(load("word"), load("gpt2"))
 
 
-def test_command_begins_with_the_verdict_and_exits_with_3_on_a_difference(tmp_path):
+def test_command_begins_with_what_will_go_wrong_and_exits_with_3_on_a_difference(tmp_path):
     old, new = saved(tmp_path / "old"), saved(tmp_path / "new", added=["x"])
     same, other, as_json = (
         CliRunner().invoke(cli, ["diff", "-t", old, "-t", *rest]) for rest in ([old], [new], [new, "--json"])
     )
     assert (same.exit_code, other.exit_code, as_json.exit_code) == (0, 3, 3)
-    assert same.stdout.startswith("Identical") and other.stdout.startswith("Compatible")
+    assert same.stdout.startswith("Identical") and other.stdout.startswith("Some text will be split")
     assert json.loads(as_json.stdout).items() >= {"added": 1, "removed": 0, "moved": 0}.items()
 
 

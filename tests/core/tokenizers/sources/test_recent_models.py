@@ -118,19 +118,6 @@ def test_damaged_tekken_is_named(changes):
         small_tekken(**changes)
 
 
-def test_gguf_points_to_the_source_repository_however_it_is_given(mirror, tmp_path):
-    data = b"GGUF\x03\x00\x00\x00" + bytes(9_000)
-    write_folder({"model.gguf": data}, tmp_path / "folder")
-    (tmp_path / "sha256-1f").write_bytes(data)
-    mirror.repos["some/Model-GGUF"] = {"model.gguf": data, "config.json": b"{}"}
-    paths = [tmp_path / name for name in ("folder", "folder/model.gguf", "sha256-1f")]
-    for name in (*paths, "some/Model-GGUF", "https://huggingface.co/some/bert/blob/main/model.gguf"):
-        with pytest.raises(TokenprismError, match=r"GGUF.*source repository"):
-            tokenprism.load(name)
-    with pytest.raises(TokenprismError, match="source repository"):
-        open_files({"upload": data}, "a")
-
-
 def test_whispers_rank_file_loads_with_the_ids_of_its_repository():
     tokenizer = tokenprism.load(reference_file("tokenizers/whisper-multilingual.tiktoken"))
     again, fast = open_files(tokenizer.files(), "a"), converting.as_fast(tokenizer)

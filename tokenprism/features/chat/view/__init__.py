@@ -3,6 +3,7 @@
 from tokenprism.features.chat.chat_tokens import Chat
 from tokenprism.features.chat.estimate import PER_REPLY, Estimate
 from tokenprism.features.chat.locating import Part
+from tokenprism.features.chat.prefix import Prefix
 from tokenprism.i18n import _
 from tokenprism.notes import Note as Note
 from tokenprism.tokenizers.model_settings import IGNORED
@@ -96,6 +97,10 @@ def estimate_view(estimate: Estimate) -> str:
         reply=PER_REPLY,
         roles=role_names(),
     )
+
+
+def prefix_view(prefix: Prefix | None) -> str:
+    return render("chat/prefix.html", prefix=prefix)
 
 
 def standalone(chat: Chat) -> str:

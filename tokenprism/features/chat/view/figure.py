@@ -3,7 +3,7 @@
 from tokenprism.features.chat.estimate import Estimate
 from tokenprism.features.chat.result import ChatResult
 from tokenprism.features.chat.snippet import chat_code
-from tokenprism.features.chat.view import breakdown_view, chat_view, estimate_view, turns_table
+from tokenprism.features.chat.view import breakdown_view, chat_view, estimate_view, prefix_view, turns_table
 from tokenprism.features.figure import Figure, Value
 from tokenprism.i18n import _
 from tokenprism.tokenizers.labels import label
@@ -26,6 +26,8 @@ def draw(result: ChatResult) -> Figure:
     html = breakdown_view(chat) + (plain_text(chat.text) if page.tab == "text" else view) + code
     if page.tab == "turns":
         html += folded(_("Turn by turn"), turns_table(chat))
+    if page.tab == "prefix":
+        html += prefix_view(result.prefix)
     if page.tab == "template":
         html += code_view(chat.template)
     values: dict[str, Value] = {

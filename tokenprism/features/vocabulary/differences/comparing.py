@@ -3,14 +3,20 @@
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from tokenprism.features.vocabulary.differences.verdict import Change, Diff, Entry
+from tokenprism.features.vocabulary.differences.verdict import Change, ChatDifference, Diff, Entry
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
 from tokenprism.tokenizers.mismatch import mismatch
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _SENTENCES_A_LANGUAGE = 3
 _SAMPLED_ENTRIES = 5
+_RENUMBERED = N_("The model will misread text. Entries that are gone or have another ID: {count:,}.")
+_SPLIT = N_(
+    "Some text will be split into other tokens than before: {count:,} of {total:,} samples, such as {text}."
+)
 # Each is where pipelines often part ways: digits, spaces, case, accents, code and rare characters.
-_AWKWARD_TEXTS = (
+AWKWARD_TEXTS = (
     "Steps:\n\n1. mix",
     "In 2024, 1234567 people paid $3.50.",
     "  two  spaces,\ta tab and a line break\r\n ",
@@ -29,7 +35,7 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
     'incompatible'
     """
     # Imported here so that the splitters start without the tokenizer libraries.
-    from tokenprism.features.vocabulary.differences import changes, contents, settings
+    from tokenprism.features.vocabulary.differences import behaviour, changes, contents, settings
 
     before, after = contents.contents_of(old), contents.contents_of(new)
     added, removed, moved = _entries(before.ids, after.ids)
@@ -39,9 +45,12 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
     if same_library:
         found += changes.stage_changes(before, after)
         found += changes.changed("settings", *({"model_max_length": side.max_length} for side in (old, new)))
-    found += changes.changed(
-        "special_tokens", *settings.comparable_roles(old, new, old_settings, new_settings)
-    )
+    if not (
+        old.facts.served or new.facts.served
+    ):  # a server uses few of the roles, and those are tried below
+        found += changes.changed(
+            "special_tokens", *settings.comparable_roles(old, new, old_settings, new_settings)
+        )
     if same_library:
         shared = [p for p in before.token_options | after.token_options if p in before.ids and p in after.ids]
         options = ({piece: side.token_options.get(piece) for piece in shared} for side in (before, after))
@@ -52,10 +61,23 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
             [*([texts] if isinstance(texts, str) else texts), *_samples(old, new, added, removed, moved)]
         )
     )
-    pairs = ((old.encode(text), new.encode(text).ids) for text in tried)
-    samples = [mismatch(encoding, ids, new.label) for encoding, ids in pairs if encoding.ids != ids]
+    pairs = [(old.encode(text), new.encode(text)) for text in tried]
+    samples = [mismatch(first, second.ids, new.label) for first, second in pairs if first.ids != second.ids]
     template = changes.template_changes(old_settings.template, new_settings.template)
-    return Diff(old, new, added, removed, moved, found, template, samples, len(tried), same_library)
+    problems = (
+        [Note(_RENUMBERED, {"count": len(removed) + len(moved)}, "renumbered")] if removed or moved else []
+    )
+    chats: list[ChatDifference] = []
+    if not problems:  # otherwise every ID differs, and nothing more is learnt
+        chats, about_chats = behaviour.chat_differences(old, new) if old_settings.template else ([], [])
+        problems += [*behaviour.stop_problems(old, new), *behaviour.frame_problems(old, new), *about_chats]
+        if split := [first.text for first, second in pairs if first.body_ids != second.body_ids]:
+            problems.append(
+                Note(_SPLIT, {"count": len(split), "total": len(tried), "text": split[0]}, "split_differs")
+            )
+    return Diff(
+        old, new, added, removed, moved, found, template, samples, len(tried), same_library, chats, problems
+    )
 
 
 def _entries(old: dict[str, int], new: dict[str, int]) -> tuple[list[Entry], list[Entry], list[Entry]]:
@@ -78,7 +100,7 @@ def _entries(old: dict[str, int], new: dict[str, int]) -> tuple[list[Entry], lis
 def _samples(old: Tokenizer, new: Tokenizer, *changed: list[Entry]) -> Iterator[str]:
     from tokenprism.text.corpus import built_in
 
-    yield from _AWKWARD_TEXTS
+    yield from AWKWARD_TEXTS
     for sentences in built_in().values():
         yield from sentences[:_SENTENCES_A_LANGUAGE]
     # A few changed words would show in no general text.

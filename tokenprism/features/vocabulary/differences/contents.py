@@ -34,6 +34,17 @@ class Contents:
 
 
 def contents_of(tokenizer: Tokenizer) -> Contents:
+    if (
+        served := tokenizer.facts.served
+    ):  # its stages stand in for llama.cpp's, so only its entries are its own
+        return Contents(
+            "llama.cpp",
+            {
+                tokenizer.added_as(i) or tokenizer.piece(i): i
+                for i in tokenizer.entries()
+                if i not in served.unused
+            },
+        )
     if isinstance(tokenizer, HuggingFaceTokenizer):
         return _of_pipeline(tokenizer.library)
     if isinstance(tokenizer, TiktokenTokenizer):

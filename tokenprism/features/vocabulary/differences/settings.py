@@ -26,7 +26,9 @@ def settings_of(tokenizer: Tokenizer) -> Settings:
     files = tokenizer.files() if tokenizer.has_model_inputs else {}
     if _CONFIG not in files:
         if not tokenizer.has_model_inputs:
-            return Settings(tokenizer.roles(), "")
+            served, own = tokenizer.facts.served, tokenizer.chat_settings
+            templates = {"default": own.chat_template, **own.named_templates}
+            return Settings(tokenizer.roles(), (served and served.go_template) or _joined(templates))
         usual = tokenizer.conventions
         templates = {"default": usual.chat_template, **usual.named_templates}
         return Settings(every_role(tokenizer), _joined(templates))

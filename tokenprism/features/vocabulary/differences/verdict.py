@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
 from tokenprism.tokenizers.mismatch import Mismatch
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
@@ -48,6 +49,14 @@ class Change(NamedTuple):
     new: str | None
 
 
+class ChatDifference(NamedTuple):
+    name: str
+    """Of the sample chat."""
+    place: Mismatch | None
+    refusal: str = ""
+    """Why the new template does not take it, where there is no place."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Diff:
     """In a notebook it draws itself."""
@@ -65,12 +74,15 @@ class Diff:
     sample_count: int
     """How many were tried."""
     same_library: bool
+    chats: list[ChatDifference]
+    problems: list[Note]
+    """What will go wrong if a model that was trained with the old one gets the new, the worst first."""
 
     @property
     def verdict(self) -> Verdict:
         if self.removed or self.moved:
             return Verdict.INCOMPATIBLE
-        differs = self.added or self.changes or self.template or self.samples
+        differs = self.added or self.changes or self.template or self.samples or self.problems
         return Verdict.COMPATIBLE if differs else Verdict.IDENTICAL
 
     def __repr__(self) -> str:

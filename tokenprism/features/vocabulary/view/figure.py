@@ -5,6 +5,7 @@ from tokenprism.features.vocabulary import surveys
 from tokenprism.features.vocabulary.result import ROWS, VocabularyResult
 from tokenprism.features.vocabulary.view import entries_table
 from tokenprism.features.vocabulary.view.changes import diff_view, page_count
+from tokenprism.features.vocabulary.view.doctor import diagnosis_view
 from tokenprism.features.vocabulary.view.surveys import (
     coverage_table,
     entries_by_script,
@@ -49,8 +50,10 @@ def draw(result: VocabularyResult) -> Figure:
                 "removed": len(changes.removed),
                 "moved": len(changes.moved),
             }
+        case "doctor":
+            html = diagnosis_view(result.diagnosis)
         case _:
-            raise no_figure("search", "composition", "overlap", "special", "diff")
+            raise no_figure("search", "composition", "overlap", "special", "diff", "doctor")
     return Figure(name, html, values)
 
 

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+import tokenizers
+
+import tokenprism
+from tests.support import PRETRAINED, cli, load, write_folder
+from tests.support.chats import SMOL, chat_tokenizer
+from tokenprism.features.build.saving import folder_files
+
+
+def kinds(tokenizer):
+    return {finding.kind: finding for finding in tokenprism.doctor(tokenizer).findings}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PRETRAINED)
+def test_sound_model_gets_no_error(name):
+    assert tokenprism.doctor(load(name)).errors == 0
+
+
+def test_careless_additions_and_settings_are_each_found(tmp_path):
+    files = folder_files(load(SMOL))
+    pipeline = json.loads(files["tokenizer.json"])
+    pipeline["model"]["vocab"]["zqxzqx"] = 49_152
+    library = tokenizers.Tokenizer.from_str(json.dumps(pipeline))
+    library.add_tokens(["Müller", " the"])
+    library.post_processor = tokenizers.processors.TemplateProcessing(
+        "<|im_start|> $A", None, [("<|im_start|>", 1)]
+    )
+    settings = {"config.json": b'{"vocab_size": 49152}', "generation_config.json": b'{"eos_token_id": 0}'}
+    write_folder(files | settings | {"tokenizer.json": library.to_str().encode()}, tmp_path)
+    found = kinds(tokenprism.load(tmp_path))
+    assert {kind: each.commonest for kind, each in found.items() if each.names} == {
+        "too_many_entries": [" the", "Müller", "zqxzqx"],
+        "stop_mismatch": ["<|im_end|>"],
+        "undecodable": ["Müller"],
+        "duplicate_entry": [" the"],
+        "unreachable": ["zqxzqx"],
+    }
+    assert "doubled_start" in found
+    done = cli("doctor", "-t", tmp_path, "--json")
+    printed = json.loads(done.stdout)
+    assert (done.returncode, printed["format"]) == (3, 1)
+    assert [each["kind"] for each in printed["findings"] if each["severity"] == "error"] == [
+        "too_many_entries",
+        "stop_mismatch",
+    ]
+    assert all(each["example"] and each["remedy"] for each in printed["findings"])
+
+
+def test_template_that_rewrites_history_is_found():
+    assert ["history_rewritten" in kinds(chat_tokenizer(name)) for name in ("qwen3", SMOL)] == [True, False]

@@ -1,0 +1,1 @@
+"""What is wrong with one tokenizer, given its model's settings."""

@@ -1,0 +1,185 @@
+"""What llama.cpp does around the libraries' models: it cuts out special tokens, and folds BERT's letters."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tokenprism.errors import TokenprismError
+from tokenprism.i18n import N_
+from tokenprism.text.alignment import Places
+from tokenprism.text.escaping import as_text
+from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
+from tokenprism.tokenizers.encoding import Encoding, Provenance
+from tokenprism.tokenizers.replay.pipeline import Chunk, Pipeline
+from tokenprism.tokenizers.tokenizer import Tokenizer
+
+LONGEST_WORD = 400
+"""WordPiece's time grows with the cube of a word's length."""
+_LONG_WORD = re.compile(rf"(?<![^\W_])[^\W_\u3400-\u9fff]{{{LONGEST_WORD + 1}}}")
+_BETWEEN_WORDS = re.compile(r"(?<=\w) (?=\w)")
+_STRETCH = 100
+
+
+class Gguf(Tokenizer):
+    """What every GGUF file's tokenizer has. A server neither pads nor masks, so it has no model inputs."""
+
+    has_model_inputs = False
+    reopen: Callable[[], "Gguf"]
+    metadata: bytes
+    """The file's settings as JSON, without its lists."""
+    filename: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.reopen, (), {name: getattr(self, name) for name in ("name", "facts", "notes")}
+
+    def roles(self) -> dict[str, str]:
+        return dict(self.chat_settings.special_tokens)
+
+    def files(self) -> dict[str, bytes]:
+        return {"metadata.json": self.metadata}
+
+    def python_lines(self, special_tokens: bool, split_special_tokens: bool) -> tuple[str, str]:
+        return (
+            f"from llama_cpp import Llama\n\ntokenizer = Llama({self.filename!r}, vocab_only=True, "
+            "verbose=False)",
+            f"ids = tokenizer.tokenize(text.encode(), add_bos={special_tokens}, "
+            f"special={not split_special_tokens})",
+        )
+
+
+class GgufBpe(Gguf, HuggingFaceTokenizer):
+    pass
+
+
+class GgufWordPiece(Gguf, HuggingFaceTokenizer):
+    """Each letter becomes the first of its canonical parts, so a Korean syllable keeps only its consonant."""
+
+    def _folded(self, text: str) -> str:
+        if _LONG_WORD.search(text):
+            template = N_(
+                "{name} takes words of at most {limit} letters here. Put spaces into the longer ones."
+            )
+            raise TokenprismError(template, name=self.name, limit=LONGEST_WORD)
+        firsts = {ord(each): unicodedata.normalize("NFD", each)[0] for each in set(text)}
+        return text.translate(firsts | dict.fromkeys(b"\v\f\x85", " "))
+
+    def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding:
+        return replace(super()._encode(self._folded(text), special_tokens, split_special_tokens), text=text)
+
+    def _encode_all(self, texts: Sequence[str], special_tokens: bool) -> list[Encoding]:
+        return [self._encode(text, special_tokens, False) for text in texts]
+
+    def _count(self, texts: Sequence[str], special_tokens: bool) -> tuple[list[int], int]:
+        return super()._count(list(map(self._folded, texts)), special_tokens)
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        plain = super().pipeline
+        return replace(
+            plain,
+            chunks=lambda text, split: plain.chunks(self._folded(text), split),
+            normalize=lambda text: self.library.normalizer.normalize_str(self._folded(text)),
+        )
+
+
+class GgufSentencePiece(Gguf, SentencePieceTokenizer):
+    """Each stretch between special tokens is encoded as a text of its own."""
+
+    cut_out: dict[str, int]
+    around: tuple[list[int], list[int]]
+    """The IDs that go before and after a text."""
+    strips_after: frozenset[int] = frozenset()
+
+    @cached_property
+    def _cutter(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, sorted(self.cut_out, key=len, reverse=True))) or "(?!)")
+
+    def _parts(self, text: str, split_special_tokens: bool) -> Iterator[tuple[int, str, int | None]]:
+        """Each part's start, its text, and its ID if it is a special token."""
+        at = 0
+        for found in self._cutter.finditer(text):
+            token_id = self.cut_out[found[0]]
+            if found.start() >= at and not (split_special_tokens and token_id in self.control_ids):
+                yield from self._stretches(text, at, found.start())
+                yield found.start(), found[0], token_id
+                at = found.end()
+                while token_id in self.strips_after and at < len(text) and text[at] in " \t\n\v\f\r":
+                    at += 1
+        yield from self._stretches(text, at, len(text))
+
+    def _stretches(self, text: str, start: int, stop: int) -> Iterator[tuple[int, str, None]]:
+        """The library adds up Unigram's scores with less precision than llama.cpp, so it gets short texts."""
+        may_cut = self.algorithm == "Unigram" and self.proto.normalizer_spec.add_dummy_prefix
+        while may_cut and (space := _BETWEEN_WORDS.search(text, start + _STRETCH, stop)):
+            yield start, text[start : space.start()], None
+            start = space.end()
+        if start < stop:
+            yield start, text[start:stop], None
+
+    def _encode(self, text: str, special_tokens: bool, split_special_tokens: bool) -> Encoding:
+        before, after = self.around if special_tokens else ([], [])
+        plain = super()._encode
+        parts = [
+            (start, plain(part, False, False) if token_id is None else self._special(part, token_id))
+            for start, part, token_id in self._parts(text, split_special_tokens)
+        ]
+        ids = [*before, *(token_id for _start, part in parts for token_id in part.ids), *after]
+
+        def places() -> Places:
+            inner = ([part.places[side] + start for start, part in parts] for side in (0, 1))
+            edges = (np.concatenate([np.zeros(0, np.int64), *side]) for side in inner)
+            return Places(
+                *(np.pad(edge, (len(before), len(after)), constant_values=(0, len(text))) for edge in edges)
+            )
+
+        def word_ids() -> list[int | None]:
+            found: list[int | None] = []
+            for _start, part in parts:
+                first = (found[-1] or 0) + 1 if found else 0
+                found += [first + (word or 0) for word in part.word_ids]
+            return [*(None for _id in before), *found, *(None for _id in after)]
+
+        def offsets() -> list[tuple[int, int]]:
+            return list(zip(*(edge.tolist() for edge in places()), strict=True))
+
+        body = slice(len(before), len(ids) - len(after))
+        return Encoding(self, text, ids, Provenance(offsets, places, word_ids, lambda: body))
+
+    def _special(self, text: str, token_id: int) -> Encoding:
+        places = Places(np.array([0]), np.array([len(text)]))
+        return Encoding(
+            self, text, [token_id], Provenance(lambda: [(0, len(text))], lambda: places, lambda: [0])
+        )
+
+    def _count(self, texts: Sequence[str], special_tokens: bool) -> tuple[list[int], int]:
+        return Tokenizer._count(self, texts, special_tokens)
+
+    def token_bytes(self, token_id: int) -> bytes:
+        piece = self.piece(token_id)
+        return (
+            piece.encode()
+            if piece in self.cut_out and token_id != self.unknown_id
+            else super().token_bytes(token_id)
+        )
+
+    def _decode(self, ids: list[int]) -> str:
+        text = as_text(b"".join(self.token_bytes(each) or self.piece(each).encode() for each in ids))
+        return text.removeprefix(" " if self.proto.normalizer_spec.add_dummy_prefix else "")
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        def chunks(text: str, split_special_tokens: bool) -> list[Chunk]:
+            words = [
+                (word, token_id)
+                for _start, part, token_id in self._parts(text, split_special_tokens)
+                for word in (self._words(part) if token_id is None else [part])
+            ]
+            return [Chunk(number, *word) for number, word in enumerate(words)]
+
+        return replace(super().pipeline, chunks=chunks)
