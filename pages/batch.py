@@ -34,13 +34,14 @@ with st.container(), explained():
     if page.input == "words":
         words.edit_words()
     is_given = page.input == "words" or texts.edit_texts(page)
-toolbar = options.pick_options(page)
+toolbar = None if page.input == "answer" else options.pick_options(page)
 
 with explained():
     if tokenizer := loader.load(page.tokenizer):
         loader.read_conventions(tokenizer)
-    with toolbar:
-        options.pick_rare_options(page, tokenizer)
+    if toolbar:
+        with toolbar:
+            options.pick_rare_options(page, tokenizer)
     if tokenizer and is_given:
         result.offer_ways_on(page, tokenizer)
         batch = result_of(BatchResult, {page.tokenizer: tokenizer})

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.build import edit, own_list, race, train, upload
+from components.build import edit, grow, own_list, race, running, train, upload
 from components.shell import shell
 from components.tokenizers import loader, picker
 from components.widgets.display import explained
@@ -19,13 +19,14 @@ shell.heading(
 
 with st.container():
     with explained():
-        train.collect()
+        running.collect()
     if not own_list.show_own():
         st.stop()
 
 tabs = {
     "train": _("Train"),
     "upload": _("Upload"),
+    "grow": _("Extend"),
     "extend": _("Add tokens"),
     "convert": _("Convert"),
     "race": _("Fast vs. slow tokenizers"),
@@ -40,4 +41,5 @@ with open_tab(Build.tab, tabs), explained():
             else:
                 race.race_tab(tokenizer)
     else:
-        {"train": train.train_tab, "upload": upload.upload_tab, "convert": edit.convert_tab}[page.tab](page)
+        draw = {"train": train.train_tab, "upload": upload.upload_tab, "grow": grow.grow_tab}
+        draw.get(page.tab, edit.convert_tab)(page)

@@ -5,6 +5,7 @@ import streamlit as st
 from components.editor.examples import text_examples
 from components.editor.text_file import text_file_button
 from components.explore import token_panel, why
+from components.explore.chunks import chunks_tab
 from components.explore.cost import cost
 from components.explore.decode import decoder
 from components.explore.snippet import snippet
@@ -54,6 +55,7 @@ if result := token_panel.live_tokens(page, tokenizer, on_pick=why.pick_token):
         "why": (_("Why this split"), why.why_this_split),
         "decode": (_("Decode"), decoder),
         "cost": (_("Cost"), cost),
+        "chunks": (_("Chunks"), chunks_tab),
         "python": (_("Python"), snippet),
     }
     tab = open_tab(Explore.tab, {tab: label for tab, (label, _draw) in tabs.items()})

@@ -11,6 +11,7 @@ from tokenprism.features.batch.batching import batch
 from tokenprism.features.chat.applying import chat
 from tokenprism.features.chat.prefix import common_prefix
 from tokenprism.features.dataset.checking import check
+from tokenprism.features.explore.chunking import chunks
 from tokenprism.features.explore.explanation import explain
 from tokenprism.features.vocabulary.differences.comparing import diff
 from tokenprism.features.vocabulary.doctor.examining import doctor
@@ -26,6 +27,7 @@ __all__ = [
     "batch",
     "chat",
     "check",
+    "chunks",
     "common_prefix",
     "diff",
     "doctor",

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from components.batch.answer import edit_answer
 from components.editor import editor
 from components.shell.state import bind
 from components.widgets import file_tables
@@ -12,7 +13,13 @@ from tokenprism.i18n import _
 
 
 def pick_source() -> None:
-    names = {"texts": _("Texts"), "pairs": _("Pairs"), "words": _("Words and labels"), "file": _("File")}
+    names = {
+        "texts": _("Texts"),
+        "pairs": _("Pairs"),
+        "words": _("Words and labels"),
+        "answer": _("Question and answer"),
+        "file": _("File"),
+    }
     segments(_("Input"), names, Batch.input)
 
 
@@ -20,7 +27,9 @@ def edit_texts(page: Batch) -> bool:
     """False while there is no file to read."""
     if page.input == "file":
         return _from_file()
-    if page.input == "texts":
+    if page.input == "answer":
+        edit_answer()
+    elif page.input == "texts":
         editor.text_box(Batch.text, _("One text on each line"))
     else:
         left, right = st.columns(2)

@@ -79,3 +79,13 @@ def test_unknown_text_is_warned_of_with_a_tokenizer_that_reads_it(visit):
     page.get_by_role("button", name="Use BERT Chinese").click()
     expect(page.locator(".tp-grid-row").last.locator(".tp-role-0")).to_contain_text(list("爱喝茶"))
     expect(page.get_by_test_id("notices")).to_have_count(0)
+
+
+def test_selected_words_become_the_answer(visit):
+    page = visit("batch")
+    page.get_by_role("radio", name="Question and answer").click()
+    expect(page.get_by_test_id("windows").locator("mark").first).to_contain_text("in a tin")
+    settle(page)
+    page.get_by_test_id("context").dblclick(position={"x": 45, "y": 12})
+    expect(page.get_by_role("textbox", name="Answer", exact=True)).to_have_value("shop")
+    expect(page.get_by_test_id("windows").locator("li").first).to_contain_text("start_positions 9")

@@ -25,7 +25,7 @@ FINDS = {
     },
 }
 # The places of the right options. The figures of `space` and `mask` have tests of their own.
-CHOICES = {"space": [0], "mask": [1, 2], "logits": [2]}
+CHOICES = {"space": [0], "mask": [1, 2], "logits": [2], "chunks": [1], "answers": [0]}
 
 
 def read_off(exercise, kind):

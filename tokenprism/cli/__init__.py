@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tokenprism import settings
-from tokenprism.cli import build, chat, check, compare, count, course, diff, doctor, download, tokens
+from tokenprism.cli import build, chat, check, chunks, compare, count, course, diff, doctor, download, tokens
 from tokenprism.cli.common import mention
 from tokenprism.courses import offered
 from tokenprism.errors import TokenprismError
@@ -102,11 +102,13 @@ cli.command()(tokens.encode)
 cli.command()(tokens.decode)
 cli.command()(compare.compare)
 cli.command()(count.count)
+cli.command()(chunks.chunks)
 cli.command()(chat.chat)
 cli.command()(check.check)
 cli.command()(diff.diff)
 cli.command()(doctor.doctor)
 cli.command()(build.train)
+cli.command()(build.extend)
 cli.command()(build.convert)
 cli.command()(course.course)
 cli.command()(download.download)

@@ -1,4 +1,4 @@
-"""`tokenprism train` and `tokenprism convert`."""
+"""`tokenprism train`, `extend` and `convert`."""
 
 import json
 from collections.abc import Iterator
@@ -19,12 +19,17 @@ from tokenprism.cli.common import (
     emit,
     load_named,
     mention,
+    mention_notes,
 )
 from tokenprism.cli.outputs import new_folder
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, reading_of, texts_of
 from tokenprism.features.build import converting, editing, saving, training
+from tokenprism.features.build.extending import RESIZING, Cost, Extended, Extension
 from tokenprism.features.build.training import Algorithm
 from tokenprism.features.build.training_process import Status, Watch
+from tokenprism.features.build.view.extension import change, summary
+from tokenprism.i18n import joined
+from tokenprism.text.corpus import language_name
 from tokenprism.text.escaping import escaped
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="A new or empty folder to save it in.")]
@@ -60,6 +65,67 @@ def train(
         if as_json
         else f"Saved {made.vocab_size:,} entries in {output}."
     )
+
+
+def extend(
+    tokenizer: TokenizerName,
+    output: Output,
+    size: Annotated[int, typer.Option(help="How many entries to add.")],
+    file: File = None,
+    column: Column = None,
+    encoding: FileEncoding = None,
+    file_format: FileFormat = None,
+    header_row: HeaderRow = None,
+    sheet: Sheet = None,
+    pattern: Pattern = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add entries to a BPE by going on with its training, on a file with a text on each line or row."""
+    reading = reading_of(file_format, encoding, column, header_row, sheet)
+    with new_folder(output) as save:
+        (extension := Extension(converting.as_fast(load_named(tokenizer, pattern)), size)).check()
+        with texts_of(file, reading) as texts, _learning_bar() as watch:
+            made = extension.learn(texts, watch=watch)
+        save(saving.folder_files(made))
+    report = made.report
+    mention_notes(report.notes)
+    if as_json:
+        result = {
+            "output": str(output),
+            "vocab_size": made.vocab_size,
+            "added": len(report.old_ids),
+            "curve": [{"entries": entries, "tokens": tokens} for entries, tokens in report.curve],
+            "languages": [cost._asdict() for cost in report.languages],
+            "words": [cost._asdict() for cost in report.words],
+            "parameters": report.parameters,
+        }
+        emit(json.dumps(result, ensure_ascii=False))
+    else:
+        emit("\n".join(_extension_lines(made, output)))
+
+
+def _extension_lines(made: Extended, output: Path) -> Iterator[str]:
+    report = made.report
+    yield f"Saved {made.vocab_size:,} entries in {output}."
+    yield joined(summary(report))
+    tables = {
+        "Entries added, and the held-out text's tokens": [
+            Cost(f"{entries:,}", report.curve[0][1], tokens)
+            for entries, tokens in report.curve[::-2][::-1]
+            if entries
+        ],
+        "The built-in sentences' tokens": [
+            cost._replace(name=language_name(cost.name)) for cost in report.languages
+        ],
+        "The words that cost most": report.words,
+    }
+    for title, costs in tables.items():
+        yield from ("", title) if costs else ()
+        yield from (
+            f"  {cost.before:>7,} → {cost.after:>7,}  {change(cost):>7}  {escaped(cost.name)}"
+            for cost in costs
+        )
+    yield f"\nTo give the model its new rows: python {output / RESIZING.name} BASE_MODEL OUTPUT"
 
 
 @contextmanager
@@ -109,15 +175,18 @@ def convert(
     with new_folder(output) as save, ExitStack() as stack:
         original = load_named(tokenizer, pattern)
         fast = converting.as_fast(original)
+        tokens = [*(add or ()), *(editing.series(*series) if series else ())]
+        made = editing.extend(fast, str(output), tokens, special=special, single=template, pair=pair_template)
         texts = (
             stack.enter_context(texts_of(file, reading_of(None, encoding, column, None, None)))()
             if file
             else converting.sample_texts()
         )
-        report = converting.agreement(original, fast, texts)
-        tokens = [*(add or ()), *(editing.series(*series) if series else ())]
-        made = editing.extend(fast, str(output), tokens, special=special, single=template, pair=pair_template)
+        report = converting.agreement(original, made, texts)
         save(saving.folder_files(made))
+    mention_notes(
+        [*(note for note in made.notes if note not in original.notes), *(report.notes if tokens else ())]
+    )
     examples = [{"text": a.text, "original": a.pieces, "converted": b.pieces} for a, b in report.examples]
     if as_json:
         result = {
@@ -129,11 +198,14 @@ def convert(
         emit(json.dumps(result | {"examples": examples}, ensure_ascii=False))
         return
     emit(f"Saved {made.vocab_size:,} entries in {output}.")
-    emit(f"Before any changes, the IDs differed on {report.differing:,} of {report.texts:,} texts.")
+    emit(
+        f"The saved tokenizer gives other IDs than the original on {report.differing:,} of {report.texts:,} "
+        "texts."
+    )
     for first, second in report.examples[:5]:
         lines = (
             first.text,
             f"  original:  {' '.join(first.pieces)}",
-            f"  converted: {' '.join(second.pieces)}",
+            f"  saved:     {' '.join(second.pieces)}",
         )
         emit("\n".join(escaped(line[:200]) for line in lines))

@@ -26,6 +26,8 @@ class ModelFacts(NamedTuple):
     stop_ids: tuple[int, ...] = ()
     stop_ids_from: str | None = None
     embedding_rows: int | None = None
+    parameters_a_token: int | None = None
+    """The model's width; twice that, where its output has a table of its own."""
     served: Served | None = None
 
 

@@ -1,7 +1,7 @@
 """Texts to a batch: special tokens, truncation and padding."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property, partial
 from itertools import islice
@@ -46,6 +46,15 @@ class Part:
         stop = max(int(starts[kept.stop]), start) if kept.stop < len(starts) else len(text)
         return text[:start], text[start:stop], text[stop:]
 
+    def tokens_of(self, start: int, end: int) -> range:
+        """Those of the whole text that hold `text[start:end]`, less the whitespace around it."""
+        text = self.encoding.text
+        if not 0 <= start < end <= len(text):
+            template = N_("{start:,}:{end:,} is no span of the context, which has {length:,} characters.")
+            raise TokenprismError(template, start=start, end=end, length=len(text))
+        solid = range(end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip()))
+        return range(len(self.encoding.ids))[self.encoding.tokens_in(solid)]
+
     @property
     def lost(self) -> int:
         return len(self.encoding.ids) - len(self.kept)
@@ -65,6 +74,8 @@ class Batch:
     tokenizer: Tokenizer = field(repr=False)
     is_split_into_words: bool = field(default=False, repr=False)
     is_padded: bool = field(default=False, repr=False)
+    offset_mapping: list[list[tuple[int, int]]] | None = field(default=None, repr=False)
+    """With `return_offsets_mapping`: each token's characters in its own text, as the library reports them."""
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -75,6 +86,22 @@ class Batch:
         """Which word of its text each of a row's tokens came from. None is a special token, or padding."""
         words = [iter(part.encoding.word_ids[part.kept.start :]) for part in self.parts[batch_index]]
         return [next(words[role]) if role < Role.SPECIAL else None for role in self.roles[batch_index]]
+
+    def sequence_ids(self, batch_index: int = 0) -> list[int | None]:
+        """Which text of a pair each of a row's tokens came from. None is a special token, or padding."""
+        return [int(role) if role < Role.SPECIAL else None for role in self.roles[batch_index]]
+
+    def answer_positions(self, row: int, start: int, end: int) -> tuple[int, int] | None:
+        """The first and last token of `context[start:end]` in a row, or None unless the row holds all of it.
+
+        The context is a pair's second text, or the only one. Whitespace around the answer does not count.
+        """
+        context, role = self.parts[row][-1], Role(len(self.parts[row]) - 1)
+        tokens = context.tokens_of(start, end)
+        if not tokens or tokens.start < context.kept.start or tokens.stop > context.kept.stop:
+            return None
+        shift = self.roles[row].index(role) - context.kept.start
+        return tokens.start + shift, tokens.stop - 1 + shift
 
     @property
     def shape(self) -> tuple[int, int] | None:
@@ -107,6 +134,7 @@ def batch(
     truncation_side: str | None = None,
     add_special_tokens: bool = True,
     return_overflowing_tokens: bool = False,
+    return_offsets_mapping: bool = False,
     pad_token: str | None = None,
     is_split_into_words: bool = False,
     add_prefix_space: bool = True,
@@ -153,7 +181,19 @@ def batch(
     if pads:
         width = limit if padding == "max_length" and limit else max(map(len, made.input_ids), default=0)
         _pad(made, -(-width // multiple) * multiple, pad_id, padding_side)
-    return made
+    return replace(made, offset_mapping=_offsets(made)) if return_offsets_mapping else made
+
+
+def _offsets(made: Batch) -> list[list[tuple[int, int]]]:
+    if made.is_split_into_words or not made.tokenizer.has_offsets:
+        raise TokenprismError(
+            N_("Offsets need whole texts, and a tokenizer that gives them. For words, use word_ids.")
+        )
+    rows = []
+    for parts, roles in zip(made.parts, made.roles, strict=True):
+        own = [iter(part.encoding.offsets[part.kept.start : part.kept.stop]) for part in parts]
+        rows.append([(next(own[role]) if role < Role.SPECIAL else None) or (0, 0) for role in roles])
+    return rows
 
 
 def _choice(option: str, value: bool | str, allowed: tuple[str, ...]) -> str:

@@ -22,10 +22,14 @@ def _on_words(page: "Batch") -> bool:
     return page.input == "words"
 
 
+def _on_answer(page: "Batch") -> bool:
+    return page.input == "answer"
+
+
 class Batch(Record):
     stem = "batch"
     tokenizer = OneTokenizer("bert-base-uncased", chinese("bert-base-chinese"))
-    input = Choice("texts", ("texts", "pairs", "file", "words"))
+    input = Choice("texts", ("texts", "pairs", "file", "words", "answer"))
     text = Text(
         "The kettle was on before dawn.\nSo was I!\nTea is ready.",
         by_language=chinese(
@@ -49,6 +53,27 @@ class Batch(Record):
         lasting=True,
         only=_on_words,
     )
+    question = Text(
+        "Where is the tea kept?", by_language=chinese("茶叶放在哪里？", "茶葉放在哪裡？"), only=_on_answer
+    )
+    context = Text(
+        "The shop opens at nine and closes at six. Cups stand on the left of the counter. The tea is kept "
+        "in a tin "
+        "by the window, away from the stove. Milk is in the fridge.",
+        by_language=chinese(
+            "茶馆九点开门，六点关门。杯子摆在柜台左边。茶叶放在窗边的铁罐里，离炉子很远。牛奶在冰箱里。",
+            "茶館九點開門，六點關門。杯子擺在櫃檯左邊。茶葉放在窗邊的鐵罐裡，離爐子很遠。牛奶在冰箱裡。",
+        ),
+        only=_on_answer,
+    )
+    answer = Text(
+        "in a tin by the window", by_language=chinese("窗边的铁罐里", "窗邊的鐵罐裡"), only=_on_answer
+    )
+    answer_start = Number[int | None](None, 0, only=_on_answer)
+    """Where the answer stands more than once."""
+    window = Number(30, 1, 8192, only=_on_answer)
+    window_stride = Number(6, 0, only=_on_answer)
+    """These two stand for `max_length` and `stride`, whose defaults are too small for a context."""
     label_all_tokens = Switch(False, only=_on_words)
     add_prefix_space = Switch(True, only=_on_words)
     file = Uploads()
@@ -68,6 +93,8 @@ class Batch(Record):
 
     def texts(self) -> tuple[list[str], list[str] | None]:
         """The typed texts, and their second texts if they are pairs."""
+        if self.input == "answer":
+            return ([self.question], [self.context]) if self.context.strip() else ([], [])
         if self.input == "pairs":
             return paired_lines(self.text, self.pairs, MOST_TEXTS)
         return lines_of(self.text, MOST_TEXTS), None
@@ -113,7 +140,12 @@ class Batch(Record):
             "stride": (overflows, self.stride),
             "pad_token": (end, end),
         }
-        return {name: value for name, (has_effect, value) in wanted.items() if has_effect}
+        options = {name: value for name, (has_effect, value) in wanted.items() if has_effect}
+        if _on_answer(self):
+            windows = {"truncation": "only_second", "max_length": self.window, "stride": self.window_stride}
+            padding = {"padding": "longest", **({"pad_token": end} if end else {})} if pads else {}
+            return padding | windows | {"return_overflowing_tokens": True, "return_offsets_mapping": True}
+        return options
 
 
 def example_changes(example: Mapping[str, Any], language: str) -> dict[str, str | None]:

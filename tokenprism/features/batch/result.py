@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.batch import batching, printing, word_code
+from tokenprism.features.batch.answers import Answer, answer_code, answer_notes, find_answer
 from tokenprism.features.batch.record import Batch
 from tokenprism.features.batch.split_words import SplitWords
 from tokenprism.features.batch.unknown_text import unknown_text
@@ -85,6 +86,10 @@ class BatchResult(Result[Batch]):
     def labels(self) -> TokenLabels | None:
         return self.page.token_labels(self.made, self.words) if self.page.input == "words" else None
 
+    @cached_property
+    def answer(self) -> Answer:
+        return find_answer(self.made, self.page.answer, self.page.answer_start)
+
     @property
     def better_tokenizer(self) -> str | None:
         """One that would read the text, where much is lost to unknown tokens."""
@@ -95,6 +100,8 @@ class BatchResult(Result[Batch]):
     def program(self) -> tuple[str, str]:
         """What the batch prints as, and the transformers code that gives it."""
         made, labels, options = self.made, self.labels, self.options
+        if self.page.input == "answer":
+            return answer_code(made, self.answer, options)
         if self.page.input == "words":
             write = partial(word_code.code, made, self.words, labels, options)
             return word_code.printed(made, labels), self.remember(
@@ -113,3 +120,5 @@ class BatchResult(Result[Batch]):
         yield from self.made.notes
         if self.page.input == "words":
             yield from lost_words(self.made, self.words)
+        elif self.page.input == "answer":
+            yield from answer_notes(self.made, self.answer)

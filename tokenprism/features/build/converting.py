@@ -7,6 +7,7 @@ import tokenizers
 
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
 from tokenprism.text.byte_alphabet import spell
 from tokenprism.text.corpus import built_in
 from tokenprism.tokenizers.backends import pipelines, sentencepiece, tekken
@@ -98,14 +99,34 @@ class Agreement:
     differing: int
     examples: list[tuple[Encoding, Encoding]]
     """The first texts that differ, by the original and by the conversion."""
+    longer: int
+    tokens: tuple[int, int]
+
+    @property
+    def notes(self) -> list[Note]:
+        template = N_(
+            "Texts that get longer: {longer:,} of {count:,}. In all, {before:,} tokens become {after:,}. "
+            "An added "
+            "token is cut out before any merge, which can break up its neighbours; extending from a corpus "
+            "avoids that."
+        )
+        values = {
+            "longer": self.longer,
+            "count": self.texts,
+            "before": self.tokens[0],
+            "after": self.tokens[1],
+        }
+        return [Note(template, values, "longer", warning=True)] if self.longer else []
 
 
 def agreement(original: Tokenizer, converted: Tokenizer, texts: Iterable[str]) -> Agreement:
-    count = differing = 0
+    count = differing = longer = before = after = 0
     examples: list[tuple[Encoding, Encoding]] = []
     for text in texts:
         first, second = (tokenizer.encode(text, special_tokens=False) for tokenizer in (original, converted))
         count, differing = count + 1, differing + (first.ids != second.ids)
+        before, after = before + len(first.ids), after + len(second.ids)
+        longer += len(second.ids) > len(first.ids)
         if first.ids != second.ids and len(examples) < _MOST_KEPT:
             examples.append((first, second))
-    return Agreement(count, differing, examples)
+    return Agreement(count, differing, examples, longer, (before, after))

@@ -8,9 +8,12 @@ import tokenizers
 
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
+from tokenprism.notes import Note
+from tokenprism.text.byte_alphabet import spell, unspell
 from tokenprism.text.limits import check_text
 from tokenprism.tokenizers.backends import pipelines
 from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
+from tokenprism.tokenizers.tokenizer import Tokenizer
 
 MOST_ADDED = 10_000
 _LONGEST_TOKEN = 200
@@ -70,7 +73,11 @@ def extend(
         template = N_("Add at most {most:,} tokens, of at most {longest} characters each.")
         raise TokenprismError(template, most=MOST_ADDED, longest=_LONGEST_TOKEN)
     library = tokenizers.Tokenizer.from_str(tokenizer.library.to_str())
-    library.add_tokens([_added(token, library, special=special) for token in tokens if token])
+    known = _already_one_token(tokenizer, tokens, special=special)
+    new = [token for token in dict.fromkeys(tokens) if token and token not in known]
+    library.add_tokens([_added(token, library, special=special) for token in new])
+    if tokenizer.algorithm == "byte-level BPE":
+        _keep_from_byte_decoder(library, new, tokenizer)
     usual = template_of(tokenizer, pair=False), template_of(tokenizer, pair=True)
     single = single or usual[0]
     if single != usual[0] and not pair:
@@ -82,9 +89,43 @@ def extend(
                 single, pair, list(used.items())
             )
     conventions = replace(tokenizer.conventions, source=pipelines.FOLDER)
-    extended = pipelines.wrap(name, library, conventions, tokenizer.facts)
+    extended = pipelines.wrap(name, library, conventions, tokenizer.facts._replace(served=None))
     extended.notes = tokenizer.notes
+    if known:
+        template = N_("Left out, since each is one token already and keeps its ID: {names}.")
+        extended.notes += (Note(template, {"names": tuple(known)}, "already_one_token"),)
     return extended
+
+
+def _already_one_token(
+    tokenizer: HuggingFaceTokenizer, tokens: Sequence[str], *, special: bool
+) -> dict[str, None]:
+    """An entry may still be made special, if it keeps its ID by that."""
+    rows = (encoding.ids for encoding in tokenizer.encode_all(tokens, special_tokens=False))
+    return {
+        token: None
+        for token, ids in zip(tokens, rows, strict=True)
+        if len(ids) == 1 and ids[0] != tokenizer.unknown_id
+        if not (special and tokenizer.library.token_to_id(token) == ids[0])
+    }
+
+
+def _keep_from_byte_decoder(library: tokenizers.Tokenizer, tokens: Sequence[str], base: Tokenizer) -> None:
+    """It would read a letter such as ü as one byte, so such a token is respelt in bytes on its way there."""
+    respelling = []
+    for token in (token for token in tokens if not token.isascii() and unspell(token) is not None):
+        if (token_id := library.token_to_id(token)) < (base.vocab_size or 0) and base.token_bytes(
+            token_id
+        ) != token.encode():
+            template = N_(
+                "{token} is how this vocabulary spells other bytes, so it cannot be added. Leave it out."
+            )
+            raise TokenprismError(template, token=token)
+        piece = library.id_to_token(token_id)
+        whole = tokenizers.Regex(rf"\A{re.escape(piece)}\z")
+        respelling.append(tokenizers.decoders.Replace(whole, spell(piece.encode())))
+    if respelling and library.decoder:
+        library.decoder = tokenizers.decoders.Sequence([*respelling, library.decoder])
 
 
 def _added(token: str, library: tokenizers.Tokenizer, *, special: bool) -> tokenizers.AddedToken:

@@ -21,12 +21,12 @@ from tokenprism.tokenizers.backends.split_patterns import PATTERNS
 class Build(Record):
     stem = "build"
     tokenizer = OneTokenizer("bert-base-uncased")
-    tab = one_of("train", "upload", "extend", "convert", "race")
+    tab = one_of("train", "upload", "grow", "extend", "convert", "race")
     text = Text(
         "Tokenizers cut 今天天气很好 into pieces.",
         by_language=OPENING_TEXT,
         lasting=True,
-        only=on_tab("train", "upload"),
+        only=on_tab("train", "upload", "grow"),
     )
 
     corpus = one_of("en-zh", "all", "file")
@@ -35,6 +35,9 @@ class Build(Record):
     vocab_size = Number(2_000, 1, LARGEST_VOCABULARY)
     lowercase = Switch(False)
     byte_fallback = Switch(False)
+
+    base = Text("smollm2-instruct", only=on_tab("grow"))
+    entries = Number(300, 1, LARGEST_VOCABULARY)
 
     files = Uploads()
     pattern = one_of("detect", *PATTERNS)
@@ -61,13 +64,14 @@ class Build(Record):
     # The name of the last tokenizer that each tab made.
     trained = Text("", in_link=False, lasting=True, only=on_tab("train"))
     uploaded = Text("", in_link=False, lasting=True, only=on_tab("upload"))
+    grown = Text("", in_link=False, lasting=True, only=on_tab("grow"))
     edited = Text("", in_link=False, lasting=True, only=on_tab("extend"))
     converted = Text("", in_link=False, lasting=True, only=on_tab("convert"))
     made_from = Texts({}, in_link=False, lasting=True)
     """By those fields' names, a checksum of the inputs that each was made from."""
 
     def tokenizer_names(self) -> list[str]:
-        return [self.tokenizer] if self.tab in ("extend", "race") else []
+        return {"grow": [self.base], "extend": [self.tokenizer], "race": [self.tokenizer]}.get(self.tab, [])
 
     @property
     def recipe(self) -> Recipe:

@@ -1,13 +1,16 @@
 """From Build's record to its result."""
 
+from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import Any
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.build import converting, editing, training
+from tokenprism.features.build.extending import Extended, Extension
 from tokenprism.features.build.record import Build
 from tokenprism.features.result import NEEDS_UPLOAD, Result
 from tokenprism.files.table import column_texts
+from tokenprism.notes import Note
 from tokenprism.text.corpus import BUILT_IN, built_in
 from tokenprism.text.lines import lines_of
 from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
@@ -40,6 +43,12 @@ class BuildResult(Result[Build]):
         return self.remember("fast", self.tokenizer, partial(converting.as_fast, self.tokenizer), A_MOMENT)
 
     @cached_property
+    def grown(self) -> Extended:
+        """Here and now, for a built-in corpus."""
+        extension, corpus = Extension(self.base, self.page.entries), self.corpus
+        return self.remember("grown", (extension, corpus), lambda: extension.learn(lambda: corpus), A_MOMENT)
+
+    @cached_property
     def additions(self) -> list[str]:
         first, last = map(str.strip, self.page.series)
         listed = [line.strip() for line in lines_of(self.page.tokens, editing.MOST_ADDED)]
@@ -67,3 +76,10 @@ class BuildResult(Result[Build]):
     def extended(self) -> HuggingFaceTokenizer:
         extend = partial(editing.extend, self.base, self.base.name, **self.edits)
         return self.remember("extended", (self.base, self.edits), extend, A_MOMENT)
+
+    def _notes(self) -> Iterator[Note]:
+        if self.page.tab == "extend":
+            yield from (note for note in self.extended.notes if note not in self.base.notes)
+            yield from converting.agreement(self.base, self.extended, [self.page.sample]).notes
+        elif self.page.tab == "grow" and self.page.corpus != "file":
+            yield from self.grown.report.notes

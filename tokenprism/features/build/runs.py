@@ -8,8 +8,10 @@ from concurrent.futures import Future
 from tokenprism import settings
 from tokenprism.errors import TokenprismError
 from tokenprism.features.build import training
+from tokenprism.features.build.extending import Extension
 from tokenprism.features.build.training import Recipe
 from tokenprism.features.build.training_process import Status
+from tokenprism.tokenizers.tokenizer import Tokenizer
 from tokenprism.work.queue import QUEUE
 from tokenprism.work.shared_results import SharedResults
 
@@ -25,11 +27,15 @@ class Run:
     """It learns from one in `every` stretches of the texts. Give `shared` only for built-in ones."""
 
     def __init__(
-        self, texts: Sequence[str], recipe: Recipe, every: int = 1, shared: SharedResults | None = None
+        self,
+        texts: Sequence[str],
+        recipe: Recipe | Extension,
+        every: int = 1,
+        shared: SharedResults | None = None,
     ) -> None:
         self.recipe, self.every, self.most_mb = recipe, every, settings.training_mb()
-        self.model: Future[bytes] = Future()
-        """For `training.open_model`. It is cancelled once a stopped run has ended."""
+        self.model: Future[Tokenizer] = Future()
+        """It is cancelled once a stopped run has ended."""
         self.place = 0
         """In the queue; 0 while it trains."""
         self.status = Status(is_reading=True, share=None, megabytes=0)
@@ -44,7 +50,7 @@ class Run:
 
     @property
     def share_read(self) -> float:
-        return self._read / max(2 * self._characters, 1)
+        return min(self._read / max(2 * self._characters, 1), 1)
 
     def stop(self) -> None:
         self._stop.set()
@@ -67,10 +73,10 @@ class Run:
         except Exception as error:
             self.model.set_exception(error)
 
-    def _learn(self, texts: Sequence[str]) -> bytes:
+    def _learn(self, texts: Sequence[str]) -> Tokenizer:
         with QUEUE.turn(_SIZE_A_CHARACTER * self._characters, self._wait):
             self.place, self._started = 0, time.monotonic()
-            return training.learn(lambda: self._pass_over(texts), self.recipe, self.most_mb, self._watch)
+            return self.recipe.learn(lambda: self._pass_over(texts), self.most_mb, self._watch)
 
     def _pass_over(self, texts: Sequence[str]) -> Iterator[str]:
         for number, stretch in enumerate(training.stretches(texts)):

@@ -6,7 +6,9 @@ import zipfile
 from collections.abc import Mapping
 
 from tokenprism.features.build.converting import as_fast
+from tokenprism.features.build.extending import Extended
 from tokenprism.tokenizers.model_settings import Conventions
+from tokenprism.tokenizers.sources.settings_files import GENERATION
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 
@@ -31,7 +33,10 @@ def folder_files(tokenizer: Tokenizer) -> dict[str, bytes]:
     written = json.dumps(
         {key: value for key, value in settings.items() if value}, ensure_ascii=False, indent=2
     )
-    return {"tokenizer.json": fast.library.to_str().encode(), "tokenizer_config.json": written.encode()}
+    files = {"tokenizer.json": fast.library.to_str().encode(), "tokenizer_config.json": written.encode()}
+    if [fast.piece(at) for at in fast.facts.stop_ids] not in ([], [usual.special_tokens.get("eos_token")]):
+        files[GENERATION] = json.dumps({"eos_token_id": fast.stop_ids}).encode()
+    return files | (fast.extra_files() if isinstance(fast, Extended) else {})
 
 
 def _templates(usual: Conventions) -> str | list[dict[str, str]] | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeVar
 
 import tokenizers
 from tokenizers import models, pre_tokenizers, trainers
@@ -14,13 +15,16 @@ from tokenprism.i18n import N_
 from tokenprism.text.limits import check_text
 from tokenprism.tokenizers.backends import pipelines
 from tokenprism.tokenizers.backends.sentencepiece import SentencePieceTokenizer
+from tokenprism.tokenizers.backends.split_patterns import WITH_MARKS
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 LARGEST_VOCABULARY = 200_000
+NO_TEXT = N_("There is no text to learn from or to split. Type a few words.")
 # The trainers take time quadratic in a stretch without spaces, and sentencepiece skips long lines.
 _LONGEST_STRETCH = 1_000
 
 Texts = Callable[[], Iterable[str]]
+AnyTokenizer = TypeVar("AnyTokenizer", bound=Tokenizer)
 
 
 class Algorithm(StrEnum):
@@ -43,31 +47,36 @@ class Recipe:
     lowercase: bool = False
     byte_fallback: bool = False
 
+    def learn(self, texts: Texts, most_mb: int | None = None, watch: Watch | None = None) -> Tokenizer:
+        """`texts` gives the corpus anew for each of two passes.
+
+        It is learnt in a process of its own, which ends if it passes `most_mb`, or if `texts` or `watch`
+        raises.
+        """
+        _check_size(texts, self.algorithm, self.size, self.byte_fallback)
+        is_sentencepiece = self.algorithm.is_sentencepiece
+        job = (
+            _sentencepiece_options(self)
+            if is_sentencepiece
+            else _untrained(self.algorithm, self.size, self.lowercase)
+        )
+        model = training_process.run(job, stretches(texts()), self.size, most_mb, watch)
+        if is_sentencepiece:
+            return SentencePieceTokenizer(self.algorithm, model)
+        library = tokenizers.Tokenizer.from_buffer(model)
+        pipelines.mark_special(library, [])
+        return pipelines.wrap(self.algorithm, library)
+
 
 def train(name: str, texts: Texts, recipe: Recipe, watch: Watch | None = None) -> Tokenizer:
-    return open_model(name, recipe.algorithm, learn(texts, recipe, watch=watch))
+    return named(recipe.learn(texts, watch=watch), name)
 
 
-def learn(texts: Texts, recipe: Recipe, most_mb: int | None = None, watch: Watch | None = None) -> bytes:
-    """The model's file. `texts` gives the corpus anew for each of two passes.
-
-    It is learnt in a process of its own, which ends if it passes `most_mb`, or if `texts` or `watch` raises.
-    """
-    _check_size(texts, recipe.algorithm, recipe.size, recipe.byte_fallback)
-    job = (
-        _sentencepiece_options(recipe)
-        if recipe.algorithm.is_sentencepiece
-        else _untrained(recipe.algorithm, recipe.size, recipe.lowercase)
-    )
-    return training_process.run(job, stretches(texts()), recipe.size, most_mb, watch)
-
-
-def open_model(name: str, algorithm: Algorithm, model: bytes) -> Tokenizer:
-    if algorithm.is_sentencepiece:
-        return SentencePieceTokenizer(name, model)
-    library = tokenizers.Tokenizer.from_buffer(model)
-    pipelines.mark_special(library, [])
-    return pipelines.wrap(name, library)
+def named(tokenizer: AnyTokenizer, name: str) -> AnyTokenizer:
+    """A copy, since a result on a built-in corpus is shared between visitors."""
+    renamed = object.__new__(type(tokenizer))
+    vars(renamed).update(vars(tokenizer), name=name)
+    return renamed
 
 
 def _check_size(texts: Texts, algorithm: Algorithm, size: int, byte_fallback: bool) -> None:
@@ -79,7 +88,7 @@ def _check_size(texts: Texts, algorithm: Algorithm, size: int, byte_fallback: bo
         check_text(text)
         alphabet.update(text)
     if not "".join(alphabet).strip():
-        raise TokenprismError(N_("There is no text to learn from or to split. Type a few words."))
+        raise TokenprismError(NO_TEXT)
     least = (
         257
         if algorithm is Algorithm.BPE
@@ -113,9 +122,12 @@ def _untrained(
         trainer = trainers.WordPieceTrainer(vocab_size=size, special_tokens=special)
         # Only BpeTrainer takes `progress_format` as an argument, though this one wraps it.
         trainer.__setstate__(trainer.__getstate__().replace(b"Indicatif", b"JsonLines"))
-        return pipelines.bert(models.WordPiece(), lowercase=lowercase), trainer
+        return pipelines.bert(models.WordPiece(), lowercase=lowercase, strip_accents=False), trainer
     if algorithm is Algorithm.BPE:
-        library, alphabet = pipelines.byte_level(models.BPE()), pre_tokenizers.ByteLevel.alphabet()
+        library, alphabet = (
+            pipelines.byte_level(models.BPE(), WITH_MARKS),
+            pre_tokenizers.ByteLevel.alphabet(),
+        )
         trainer = trainers.BpeTrainer(
             vocab_size=size,
             special_tokens=["<|endoftext|>"],

@@ -21,13 +21,13 @@ TUTORIALS = examples_beside(__file__)["tutorial"]
 class Explore(TextEditor):
     stem = "explore"
     tokenizer = OneTokenizer("gpt2")
-    tab = one_of("tokens", "why", "decode", "cost", "python")
+    tab = one_of("tokens", "why", "decode", "cost", "chunks", "python")
     show = Choice(Show.TEXT, Show)
     whitespace = Switch(True)
     special_tokens = Switch(True)
     split_special_tokens = Switch(False)
     units = Switch(False)
-    page = Number(1, 1, follows=["text"])
+    page = Number(1, 1, follows=["text", "tab"])
     token = Number[int | None](None, 0, follows=["text"], only=on_tab("why"))
     offset = Number[int | None](None, 0, follows=["text", "token"], in_link=False)
     """Where in the text `token` lies, by which its word is found under another tokenizer."""
@@ -38,3 +38,7 @@ class Explore(TextEditor):
     skip_special_tokens = Switch(False)
     context = Amount(whole=True)
     price = Amount(whole=False)
+    max_length = Number[int | None](None, 1, only=on_tab("chunks"))
+    overlap = Number(0, 0, only=on_tab("chunks"))
+    chunk_size = Number[int | None](None, 1, only=on_tab("chunks"))
+    """In characters, as the visitor cuts now. With it, the tab shows what that loses."""

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from tokenprism.features.explore import exports, focus
 from tokenprism.features.explore.auto_steps import Steps, auto_steps
+from tokenprism.features.explore.chunking import Chunk, chunks
 from tokenprism.features.explore.explanation import Explanation, Word
+from tokenprism.features.explore.losses import Losses, losses
 from tokenprism.features.explore.record import Explore
 from tokenprism.features.result import Result
 from tokenprism.i18n import N_
@@ -14,10 +16,11 @@ from tokenprism.notes import Note
 from tokenprism.tokenizers.counting import too_long
 from tokenprism.tokenizers.encoding import Encoding
 from tokenprism.tokenizers.pasted import Decoded, decode_pasted
-from tokenprism.tokenizers.reencoding import Reencoder
+from tokenprism.tokenizers.reencoding import SHORTEST, Reencoder
 from tokenprism.tokenizers.round_trip import Findings, examine
 
 MOST_OWN_IDS = 100
+_SIZE_A_CHARACTER = 10
 _USUAL_CONTEXT = 128_000
 
 
@@ -73,6 +76,25 @@ class ExploreResult(Result[Explore]):
         """What was pasted; until then, the text's own first IDs."""
         pasted = self.page.pasted if self.page.pasted.strip() else str(self.encoding.ids[:MOST_OWN_IDS])
         return decode_pasted(self.tokenizer, pasted, skip_special_tokens=self.page.skip_special_tokens)
+
+    @cached_property
+    def chunks(self) -> list[Chunk]:
+        inputs = (self.tokenizer, self.page.text, self.page.max_length, self.page.overlap)
+        return self.remember("chunks", inputs, lambda: chunks(*inputs), self._size)
+
+    @cached_property
+    def losses(self) -> Losses:
+        inputs = (self.tokenizer, self.page.text, self.page.chunk_size or 1, self.page.max_length)
+        return self.remember("losses", inputs, lambda: losses(*inputs), self._size)
+
+    @property
+    def chunk_limit(self) -> int:
+        return self.page.max_length or self.tokenizer.max_length or 0
+
+    @property
+    def _size(self) -> int | None:
+        """For the queue, which a short text passes by."""
+        return _SIZE_A_CHARACTER * len(self.page.text) if len(self.page.text) > SHORTEST else None
 
     @property
     def usual_context(self) -> str:

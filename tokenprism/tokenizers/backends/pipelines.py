@@ -39,9 +39,12 @@ def byte_level(model: tokenizers.models.Model, pattern: str | None = None) -> to
     return library
 
 
-def bert(model: tokenizers.models.Model, *, lowercase: bool) -> tokenizers.Tokenizer:
+def bert(
+    model: tokenizers.models.Model, *, lowercase: bool, strip_accents: bool | None = None
+) -> tokenizers.Tokenizer:
+    """As in BERT itself, accents go with the capitals unless `strip_accents` says otherwise."""
     library = tokenizers.Tokenizer(model)
-    library.normalizer = normalizers.BertNormalizer(lowercase=lowercase)
+    library.normalizer = normalizers.BertNormalizer(lowercase=lowercase, strip_accents=strip_accents)
     library.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     library.decoder = decoders.WordPiece()
     return library

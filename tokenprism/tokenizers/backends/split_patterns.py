@@ -23,7 +23,11 @@ PATTERNS = {
 }
 """By the names under which a rank file can be given one, since it does not say."""
 
+WITH_MARKS = r"'(?:[sdmt]|ll|ve|re)| ?[\p{L}\p{M}]+| ?\p{N}+| ?[^\s\p{L}\p{M}\p{N}]+|\s+(?!\S)|\s+"
+"""GPT-2's, but a vowel sign or an accent stays with its letter."""
+
 WELL_KNOWN = {
+    WITH_MARKS,
     *PATTERNS.values(),
     # r50k's and cl100k's as tiktoken spells them
     r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s",

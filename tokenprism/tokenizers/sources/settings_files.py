@@ -23,6 +23,7 @@ _BROKEN = N_("The settings file {file} is broken ({reason}). Mend it, or downloa
 # transformers saves about 1e30 where a model has no limit.
 _LONGEST_REAL_LIMIT = 10**9
 _POSITIONS = ("max_position_embeddings", "n_positions", "max_target_positions", "seq_length", "max_seq_len")
+_WIDTHS = ("hidden_size", "n_embd", "d_model")
 # These count positions from after the pad token's ID, so the first rows of their table are never used.
 _AFTER_PADDING = {
     *("roberta", "xlm-roberta", "xlm-roberta-xl", "roberta-prelayernorm", "camembert", "mpnet"),
@@ -84,8 +85,10 @@ def facts_of(settings: Settings) -> ModelFacts:
         (_stops(model, MODEL_SETTINGS), MODEL_SETTINGS),
     ]
     stop_ids, stops_from = next((each for each in stops if each[0]), ((), None))
+    width = next(filter(None, (_limit(model, key, MODEL_SETTINGS) for key in _WIDTHS)), None)
+    parameters = width and width * (2 if model.get("tie_word_embeddings") is False else 1)
     return ModelFacts(
-        limit, limit_from, own, stop_ids, stops_from, _limit(model, "vocab_size", MODEL_SETTINGS)
+        limit, limit_from, own, stop_ids, stops_from, _limit(model, "vocab_size", MODEL_SETTINGS), parameters
     )
 
 

@@ -33,7 +33,7 @@ def test_small_training_ends_beside_a_large_one_which_then_stops_and_leaves_no_p
     slow = Run(large, Recipe(Algorithm.UNIGRAM, 100_000))
     while not workers():
         time.sleep(0.01)
-    quick = training.open_model("a", Algorithm.BPE, Run(["tea tea tea"], SMALL).model.result(60))
+    quick = Run(["tea tea tea"], SMALL).model.result(60)
     assert quick.encode("tea").pieces == ["tea"]
     assert not slow.model.done()
     slow.stop()
@@ -46,13 +46,13 @@ def test_training_past_its_memory_is_ended_and_a_part_of_the_corpus_fits(large, 
     monkeypatch.setenv(settings.TRAINING_MEMORY, "100")
     with pytest.raises(MemoryLimitError, match="more than 100 MB"):
         Run(large, SMALL).model.result(60)
-    assert training.open_model("a", Algorithm.BPE, Run(large, SMALL, 64).model.result(60)).vocab_size == 260
+    assert Run(large, SMALL, 64).model.result(60).vocab_size == 260
     assert workers() == []
 
 
 def test_built_in_corpus_is_learnt_once_for_all_who_ask_together(monkeypatch):
-    calls, learn, shared = [], training.learn, SharedResults()
-    monkeypatch.setattr(training, "learn", lambda *given: calls.append(1) or learn(*given))
+    calls, learn, shared = [], training.Recipe.learn, SharedResults()
+    monkeypatch.setattr(training.Recipe, "learn", lambda *given: calls.append(1) or learn(*given))
     runs = [Run(["tea tea"], SMALL, shared=shared) for _ in range(5)]
     wait([run.model for run in runs], 60)
     assert (len({run.model.result() for run in runs}), calls) == (1, [1])
@@ -63,8 +63,8 @@ import itertools, threading
 from tokenprism.features.build import training
 begun = threading.Event()
 passes = iter([["tea"], itertools.repeat("tea")])
-arguments = lambda: next(passes), training.Recipe(training.Algorithm.BPE, 300), None, lambda _: begun.set()
-threading.Thread(target=training.learn, args=arguments, daemon=True).start()
+arguments = lambda: next(passes), None, lambda _: begun.set()
+threading.Thread(target=training.Recipe(training.Algorithm.BPE, 300).learn, args=arguments, daemon=True).start()
 assert begun.wait(60)
 """
 

@@ -14,6 +14,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from tokenprism.errors import TokenprismError
+from tokenprism.features.batch.answers import Answer
 from tokenprism.features.batch.batching import Batch, Role
 from tokenprism.features.batch.word_labels import TokenLabels
 from tokenprism.i18n import N_, _, joined, language
@@ -28,6 +29,7 @@ from tokenprism.view.render import render, stylesheet
 GRID_SCRIPT = Path(__file__).with_name("grid.js")
 _MOST_CUT_ROWS = 128
 _MOST_CELLS = 2_048
+_WINDOWS_AROUND = 4
 # Columns are as narrow as the tokens allow, so that a row's padding is on the screen.
 _CHARACTER_PX, _NARROWEST_PX, _WIDEST_PX = 8, 50, 74
 
@@ -152,6 +154,18 @@ def cut_text(batch: Batch) -> str:
     """What truncation took from each row; nothing where it took nothing."""
     cut = [(row, part) for row, parts in enumerate(batch.parts) for part in parts if part.lost]
     return render("batch/cut_text.html", parts=cut[:_MOST_CUT_ROWS]) if cut else ""
+
+
+def windows_view(batch: Batch, answer: Answer) -> str:
+    """Each window's part of the context, with the answer marked. Of many, those nearest the answer."""
+    rows = []
+    for row, parts in enumerate(batch.parts):
+        before, kept, _after = parts[-1].text_around()
+        first, last = (min(max(at - len(before), 0), len(kept)) for at in (answer.start, answer.end))
+        rows.append((row, answer.positions[row], kept[:first].lstrip(), kept[first:last], kept[last:]))
+    holding = [row for row, _positions, _before, marked, _after in rows if marked] or [0]
+    shown = rows[max(holding[0] - _WINDOWS_AROUND, 0) : holding[-1] + _WINDOWS_AROUND + 1]
+    return render("batch/windows.html", rows=shown, hidden=len(rows) - len(shown))
 
 
 def _labels(batch: Batch, row: int, tokenizer: Tokenizer) -> list[str]:

@@ -12,12 +12,14 @@ from tokenprism.features.batch.view import (
     shape_sentence,
     telling_tensors,
     whole_grid,
+    windows_view,
 )
 from tokenprism.features.figure import Figure, Value, with_added
 from tokenprism.features.result import NO_TEXT
 from tokenprism.i18n import _, joined
 from tokenprism.text.amounts import percent
 from tokenprism.tokenizers.labels import label
+from tokenprism.view.base.prose import folded
 
 
 def draw(result: BatchResult) -> Figure:
@@ -25,7 +27,10 @@ def draw(result: BatchResult) -> Figure:
         raise TokenprismError(NO_TEXT)
     page, made, tokenizer = result.page, result.made, result.tokenizer
     html = shape_sentence(made) + whole_grid(made, telling_tensors(made), result.labels)
-    html += label_key(result.labels) if made.is_split_into_words else cut_text(made)
+    if page.input == "answer":
+        html = windows_view(made, result.answer) + folded(_("The batch, row by position"), html)
+    else:
+        html += label_key(result.labels) if made.is_split_into_words else cut_text(made)
     values: dict[str, Value] = {
         "rows": len(made.input_ids),
         "width": max(map(len, made.input_ids)),
@@ -35,6 +40,13 @@ def draw(result: BatchResult) -> Figure:
         "padding_share": percent(made.padding_share),
         "lost": sum(part.lost for parts in made.parts for part in parts),
     }
+    if page.input == "answer":
+        found = [pair for pair in result.answer.positions if pair]
+        values |= {
+            "holding": len(found),
+            "start_positions": tuple(a for a, _b in found),
+            "end_positions": tuple(b for _a, b in found),
+        }
     grid = grid_data(made, [])
     mask = [
         [(grid["labels"][number], bool(one)) for number, one in zip(row["labels"], ones, strict=True)]

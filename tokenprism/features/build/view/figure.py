@@ -2,12 +2,13 @@
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.build.result import BuildResult
+from tokenprism.features.build.view.extension import languages_table, summary, words_table
 from tokenprism.features.explore.view.figure import counting_of, tokens_of, values_of
 from tokenprism.features.figure import Figure, Value, no_figure
 from tokenprism.features.result import NEEDS_UPLOAD
-from tokenprism.i18n import _
+from tokenprism.i18n import _, joined
 from tokenprism.tokenizers.labels import label
-from tokenprism.view.base.prose import sentence
+from tokenprism.view.base.prose import sentence, side_by_side
 from tokenprism.view.tokens import counts
 
 
@@ -15,8 +16,14 @@ def draw(result: BuildResult) -> Figure:
     page = result.page
     if page.tab == "extend":
         return _extended(result)
+    if page.tab == "grow":
+        report = result.grown.report
+        html = sentence("{said}", said=joined(summary(report))) + side_by_side(
+            languages_table(report), words_table(report)
+        )
+        return Figure(label(page.base), html, {"added": len(report.old_ids)})
     if page.tab == "race":
-        raise no_figure("train", "extend")
+        raise no_figure("train", "grow", "extend")
     if page.tab != "train":
         raise TokenprismError(NEEDS_UPLOAD)
     tokenizer = result.train()

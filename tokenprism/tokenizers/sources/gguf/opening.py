@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import tokenizers
 from sentencepiece import sentencepiece_model_pb2
-from tokenizers import decoders, models, normalizers, pre_tokenizers, processors
+from tokenizers import decoders, models, pre_tokenizers, processors
 
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
@@ -196,9 +196,7 @@ def _word_pieces(about: _Vocabulary) -> tokenizers.Tokenizer:
     ]
     vocabulary, unknown = {piece: at for at, piece in enumerate(pieces)}, pieces[about.id_of("unknown")[0]]
     model = models.WordPiece(vocabulary, unk_token=unknown, max_input_chars_per_word=LONGEST_WORD)
-    library = pipelines.bert(model, lowercase=True)
-    library.normalizer = normalizers.BertNormalizer(lowercase=True, strip_accents=False)
-    return library
+    return pipelines.bert(model, lowercase=True, strip_accents=False)
 
 
 def _from_scores(name: str, about: _Vocabulary) -> Gguf:
