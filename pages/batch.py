@@ -16,8 +16,8 @@ shell.heading(
     page,
     _("Batch"),
     _(
-        "A model takes several texts as one matrix of IDs. Short rows are padded, and the attention mask is "
-        "0 there."
+        "A model takes several texts at once, as a table of IDs. Short rows are filled up with padding, "
+        "and a 0 in the attention mask tells the model to ignore it."
     ),
 )
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.build import edit, grow, own_list, race, running, train, upload
+from components.build import edit, grow, own_list, running, train, upload
 from components.shell import shell
 from components.tokenizers import loader, picker
 from components.widgets.display import explained
@@ -29,17 +29,13 @@ tabs = {
     "grow": _("Extend"),
     "extend": _("Add tokens"),
     "convert": _("Convert"),
-    "race": _("Fast vs. slow tokenizers"),
 }
 with open_tab(Build.tab, tabs), explained():
-    if page.tab in ("extend", "race"):
+    if page.tab == "extend":
         with st.columns([2, 3], gap="large")[0]:
             picker.pick_name(Build.tokenizer)
         if tokenizer := loader.load(page.tokenizer):
-            if page.tab == "extend":
-                edit.extend_tab(page, tokenizer)
-            else:
-                race.race_tab(tokenizer)
+            edit.extend_tab(page, tokenizer)
     else:
         draw = {"train": train.train_tab, "upload": upload.upload_tab, "grow": grow.grow_tab}
         draw.get(page.tab, edit.convert_tab)(page)

@@ -7,6 +7,7 @@ from components.shell import shell
 from components.shell.presenting import folded, is_folded
 from components.shell.results import result_of
 from components.tokenizers import loader, picker
+from components.tokenizers.suggestions import try_suggested
 from components.widgets.display import explained
 from tokenprism.features.chat.record import Chat
 from tokenprism.features.chat.result import ChatResult
@@ -17,11 +18,12 @@ shell.heading(
     page,
     _("Chat"),
     _(
-        "A chat model reads no turns, only one run of tokens. Its template writes the roles and markers "
-        "around your words."
+        "A chat model reads a whole conversation as one row of tokens. Its chat template adds the markers "
+        "that say who is speaking."
     ),
 )
 
+try_suggested(Chat.tokenizer)
 # A slide has room only for what the model gets.
 left, right = (folded("turns"), st.container()) if is_folded() else st.columns([2, 3], gap="medium")
 with left:

@@ -6,6 +6,7 @@ from components.dataset import data, result, running
 from components.shell import shell
 from components.shell.results import result_of
 from components.tokenizers import loader, picker
+from components.tokenizers.suggestions import try_suggested
 from components.widgets.display import explained
 from tokenprism.features.dataset.record import Dataset
 from tokenprism.features.dataset.result import DatasetResult
@@ -18,6 +19,7 @@ shell.heading(
     _("Find what would spoil a fine-tuning run, before it starts. Click a finding or a bar to see its rows."),
 )
 
+try_suggested(Dataset.tokenizer)
 left, middle, right = st.columns([4, 3, 6], gap="medium")
 with left:
     picker.pick_name(Dataset.tokenizer)

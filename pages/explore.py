@@ -8,12 +8,14 @@ from components.explore import token_panel, why
 from components.explore.chunks import chunks_tab
 from components.explore.cost import cost
 from components.explore.decode import decoder
+from components.explore.race import race_tab
 from components.explore.snippet import snippet
 from components.explore.token_table import token_table
 from components.explore.tutorials import tutorial_menu
 from components.shell import shell
 from components.shell.presenting import folded, stage
 from components.tokenizers import loader, picker
+from components.tokenizers.suggestions import try_suggested
 from components.widgets.display import explained, show_notes
 from components.widgets.inputs import open_tab
 from components.widgets.pictures import picture_buttons
@@ -27,6 +29,7 @@ shell.heading(
     _("A language model reads numbered pieces called tokens. Type, and watch where the cuts fall."),
 )
 
+try_suggested(Explore.tokenizer)
 left, right = folded("pickers").columns([2, 3])
 with left:
     picker.pick_name(Explore.tokenizer)
@@ -57,6 +60,7 @@ if result := token_panel.live_tokens(page, tokenizer, on_pick=why.pick_token):
         "cost": (_("Cost"), cost),
         "chunks": (_("Chunks"), chunks_tab),
         "python": (_("Python"), snippet),
+        "race": (_("Fast vs. slow"), race_tab),
     }
     tab = open_tab(Explore.tab, {tab: label for tab, (label, _draw) in tabs.items()})
     # Why this split has a stage of its own, and under Tokens the main view is the editor.

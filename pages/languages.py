@@ -19,8 +19,8 @@ shell.heading(
     page,
     _("Languages"),
     _(
-        "The same sentences cost more tokens in some languages. Each cell is a premium: 2× means twice "
-        "the tokens of the base language. Click one to see why."
+        "The same sentences take more tokens in some languages: 2× means twice as many as in the base "
+        "language. Click a cell to see why."
     ),
 )
 

@@ -1,6 +1,7 @@
 """Sentiment: from text to a label, through a real model."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -13,18 +14,26 @@ from components.shell.results import result_of
 from components.shell.state import input_for
 from components.tokenizers import loader
 from components.tokenizers.model_picker import pick_model
+from components.tokenizers.suggestions import try_suggested
 from components.widgets.display import explained
 from components.widgets.inputs import open_tab
 from tokenprism.features.sentiment.record import EXAMPLES, Sentiment
 from tokenprism.features.sentiment.result import SentimentResult
 from tokenprism.i18n import _
+from tokenprism.models.loading import CLASSIFIER
 from tokenprism.tokenizers.catalog import CLASSIFIERS
 
 page = shell.enter(Sentiment)
 shell.heading(
-    page, _("Sentiment"), _("Follow your text into a real model: tokens, tensors, logits and a label.")
+    page,
+    _("Sentiment"),
+    _(
+        "A real model judges whether your text is positive or negative. Under its answer, see the tokens "
+        "that it was given."
+    ),
 )
 
+try_suggested(Sentiment.model, Sentiment.text, load=partial(loader.require_model, CLASSIFIER))
 with folded("model", horizontal=True, vertical_alignment="bottom"):
     pick_model(Sentiment.model, CLASSIFIERS, width=400)
     text_examples("sentiment", EXAMPLES, Sentiment.text)

@@ -1,8 +1,10 @@
-"""Take the README's picture again: `python -m scripts.screenshot`."""
+"""Take the docs' pictures again: `python -m scripts.screenshot`."""
 
 from pathlib import Path
 
 from scripts.harness import chromium, serve, settle
+
+DOCS = Path(__file__).parent.parent / "docs"
 
 if __name__ == "__main__":
     with chromium() as browser, serve() as server:
@@ -10,4 +12,16 @@ if __name__ == "__main__":
         page.goto(server.url)
         page.locator(".tp-partial").first.hover()
         settle(page)
-        page.screenshot(path=Path(__file__).parent.parent / "docs" / "explore.png")
+        page.screenshot(path=DOCS / "explore.png")
+
+        page.goto(f"{server.url}/languages")
+        page.get_by_text("Burmese").first.wait_for()
+        settle(page)
+        page.screenshot(path=DOCS / "languages.png")
+
+        page.goto(f"{server.url}/?text=Tokenizers&tab=why&token=0&step=3")
+        settle(page)
+        page.get_by_role("tab", name="Why this split").evaluate("tab => tab.scrollIntoView()")
+        page.mouse.wheel(0, -70)
+        settle(page)
+        page.screenshot(path=DOCS / "why.png")

@@ -50,7 +50,8 @@ def contest_lesson(result: AlgorithmsResult) -> None:
             charts.lines(sizes, series, xaxis, yaxis, key=key, alt=title, rule=(size, ""))
     st.caption(
         _(
-            "Spaces are free for every method, so a lone `</w>` is not counted. WordPiece's score "
-            "favours rare pairs, which on a small corpus do little to shorten new text."
+            "No method is charged for spaces, so a `</w>` that stands alone is not counted as a token. "
+            "WordPiece prefers to merge rare pairs, so after so little training it needs more tokens for "
+            "new text."
         )
     )

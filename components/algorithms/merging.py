@@ -33,7 +33,7 @@ def bpe_lesson(result: AlgorithmsResult) -> None:
                 "of a word."
             )
         )
-        about = _("Then Ġ is the space before a word.")
+        about = _("A space is then part of the word after it, and is written as Ġ.")
         on_bytes = toggle(_("Byte-level, as in GPT-2"), Algorithms.bytes, help=about)
     sample, words, steps = result.page.sample, result.words, result.steps
     label: Label = byte_label if on_bytes else str

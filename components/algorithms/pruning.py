@@ -18,8 +18,8 @@ from tokenprism.i18n import _
 def unigram_lesson(result: AlgorithmsResult) -> None:
     folded("rule").caption(
         _(
-            "Start with too many pieces. Estimate their probabilities, drop those that the corpus misses "
-            "least, and repeat."
+            "Unigram starts with too many pieces. It estimates how likely each is, removes those that the "
+            "corpus needs least, and repeats."
         )
     )
     rounds = result.rounds
@@ -33,8 +33,9 @@ def unigram_lesson(result: AlgorithmsResult) -> None:
             picture_buttons("round", "[data-testid=round]", width="stretch")
             st.caption(
                 _(
-                    "The loss is minus the log of the corpus's probability. A piece's cost is how much "
-                    "the loss would rise without it."
+                    "The loss measures how badly the pieces fit the corpus: it is minus the log of the "
+                    "corpus's probability. A piece's cost is how much the loss would rise if that piece "
+                    "were removed."
                 )
             )
         with right:

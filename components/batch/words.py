@@ -44,8 +44,14 @@ def _sentences(file: File, stream: BinaryIO, name: str, encoding: str | None) ->
 def pick_options(result: BatchResult) -> None:
     with st.container(horizontal=True):
         if result.words.has_labels:
-            about = _("Otherwise only a word's first token is trained. A word tagged B- goes on as I-.")
+            about = _(
+                "When this is off, only a word's first token gets its label. When it is on, the other "
+                "tokens get the label too, with B- changed to I-."
+            )
             toggle(_("Label every subword"), Batch.label_all_tokens, help=about)
         if needs_prefix_space(result.tokenizer):
-            about = _("This tokenizer keeps a word's space in its first token, and split words have none.")
+            about = _(
+                "This tokenizer expects a space in front of each word. Words in a list have none, so this "
+                "option adds one."
+            )
             toggle(_("`add_prefix_space`"), Batch.add_prefix_space, help=about)

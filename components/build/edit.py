@@ -43,7 +43,11 @@ def extend_tab(page: Build, tokenizer: Tokenizer) -> None:
         with st.container(horizontal=True):
             text_line(_("A series, from"), _series_end(0, first), placeholder="<loc_0>")
             text_line(_("to"), _series_end(1, last), placeholder="<loc_99>")
-        toggle(_("Make them special tokens"), Build.special, help=_("Decoding can then leave them out."))
+        toggle(
+            _("Make them special tokens"),
+            Build.special,
+            help=_("Special tokens mark structure, not text, so decoding can leave them out."),
+        )
         about = _("`$A` is the text and `$B` the second of a pair. `:1` after an item sets its token type.")
         text_line(
             _("Template for one text"), Build.template, editing.template_of(fast, pair=False), help=about

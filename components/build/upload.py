@@ -30,16 +30,20 @@ def upload_tab(page: Build) -> None:
     with right, st.container(horizontal=True):
         patterns = {_DETECT: _("Detect")} | {name: name for name in PATTERNS}
         about = _(
-            "A rank file does not say how text is cut into chunks. Its length gives away the well-known "
-            "ones; for others, choose the one that it was trained with."
+            "A tiktoken rank file lists tokens, but not the rule that first cuts text into words. "
+            "Well-known files are recognised by their number of tokens. For another file, choose the rule "
+            "that it was trained with."
         )
         pattern = select(_("Split pattern of a rank file"), patterns, Build.pattern, help=about)
         cases = {_DETECT: _("Detect"), "lower": _("Remove"), "keep": _("Keep")}
-        about = _("A bare `vocab.txt` does not say. They are removed if the vocabulary has hardly any.")
+        about = _(
+            "A `vocab.txt` alone does not say whether text is lowercased first. Detect lowercases it if "
+            "the vocabulary has hardly any capital letters."
+        )
         case = select(_("Capitals, for a `vocab.txt`"), cases, Build.case, help=about)
     if not files:
         st.caption(
-            _("Files are told apart by what is in them. They are yours alone, and no code in them is run.")
+            _("The files may have any names. Only you can use what you upload, and no code in it is run.")
         )
     elif page.opened != (source := " ".join([*(file.upload.id for file in files), pattern, case])):
         with st.spinner(_("Reading the vocabulary…")):

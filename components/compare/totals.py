@@ -32,10 +32,10 @@ def show_totals(result: CompareResult, failures: Failures) -> None:
     about, picker_column = folded("reference").columns([3, 1], gap="large")
     about.caption(
         _(
-            "Shared cuts are those that both tokenizers make, out of those that either makes. A "
-            "round trip decodes back to exactly the text. A split "
-            "character has its bytes in more than one token. A dropped one is in no token. Special "
-            "tokens are not counted on this page."
+            "Shared cuts: of all the places where either tokenizer cuts, the share where both do. Round "
+            "trip: decoding gives back exactly your text. Split character: one whose bytes lie in several "
+            "tokens. Dropped character: one that is in no token. Special tokens are not counted on this "
+            "page."
         )
     )
     with picker_column:

@@ -61,7 +61,10 @@ def _lengths(report: Report, shown: str) -> None:
         if report.max_length and limit > top:
             st.caption(_("The limit is past the end of this axis. Drag left to try a lower one."))
     with right:
-        about = _("Where your trainer cuts a row. Changing it tokenizes nothing again.")
+        about = _(
+            "The most tokens that your trainer keeps of a row. You can try other limits here without "
+            "checking the file again."
+        )
         number(_("Length limit (`max_length`)"), Dataset.max_length, report.max_length, step=32, help=about)
         st.html(costs_view(report))
 

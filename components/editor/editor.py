@@ -9,7 +9,7 @@ from markupsafe import Markup
 from components.editor.keystrokes import LONGEST_SENT, Draw, EditorText, Message, Panel
 from components.shell import state
 from components.shell.assets import SELECTORS, component, render
-from tokenprism.i18n import _, language
+from tokenprism.i18n import _
 from tokenprism.records.fields import Field
 from tokenprism.text.limits import MAX_CHARACTERS, TOO_LONG
 
@@ -23,7 +23,7 @@ def live_editor(
     field: Field[str], draw: Draw, *, stacked: bool = False, on_pick: Callable[[int], None] | None = None
 ) -> str:
     """A keystroke runs only `draw`. The page reruns once typing pauses, or a token is clicked."""
-    usual = field.default_in(language.get())
+    usual = state.choices().example(field)
     return _mount(field.key, usual, draw, "stacked" if stacked else "beside", _("Your text"), on_pick)
 
 
@@ -31,9 +31,7 @@ def text_box(field: Field[Any], label: str, usual: str = "") -> str:
     """The editor alone, for a page that draws everything once typing pauses."""
     with st.container(gap="xxsmall"):
         st.html(Markup('<p class="tp-label">{}</p>').format(label))
-        return bare_box(
-            field.key, label, usual if field.default is None else field.default_in(language.get())
-        )
+        return bare_box(field.key, label, usual if field.default is None else state.choices().example(field))
 
 
 def bare_box(key: str, label: str, usual: str = "") -> str:

@@ -28,7 +28,9 @@ def decoder(result: ExploreResult) -> None:
         st.caption(message.format(examples=" · ".join(map(literal, _PASTE_FORMS))))
         if not result.encoding.ids:
             return
-        message = _("Until then, here are the IDs of the text above, {limit:,} at most.")
+        message = _(
+            "Nothing is pasted yet, so these are the IDs of the text above, up to the first {limit:,}."
+        )
         st.caption(message.format(limit=MOST_OWN_IDS))
     with explained():
         st.html(decoded_view(result_of(ExploreResult, result.tokenizers).decoded))

@@ -58,11 +58,14 @@ def _lattice(trace: LatticeTrace, pieces: range) -> None:
         with st.container(horizontal=True):
             seed = number(_("Seed"), Explore.seed, width=130)
             about = _(
-                "Each split is drawn in proportion to its probability to this power. Lower gives more "
-                "variety."
+                "How strongly the random choice favours likely splits. At 0 all splits are equally likely; "
+                "at 1 each is picked by its probability."
             )
             sharpness = slider(_("Sharpness (alpha)"), Explore.alpha, step=0.05, help=about)
         table.html(traces.drawn_paths(lattice, seed, sharpness))
         st.caption(
-            _("Training on such draws, called subword regularization, makes a model less tied to one split.")
+            _(
+                "A model that is trained on such random splits depends less on any one of them. This is "
+                "called subword regularization."
+            )
         )

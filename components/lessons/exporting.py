@@ -28,7 +28,9 @@ def export_button(course: Course, *, is_public: bool) -> None:
         if notice := left_out(course):
             st.caption(notice)
         if made.mistakes:
-            message = _("Mistakes stand in the file where they were made. The first: {mistake}")
+            message = _(
+                "The course has mistakes, and the exported file shows each in its place. The first: {mistake}"
+            )
             st.warning(message.format(mistake=message_of(made.mistakes[0])))
         name = "-".join(re.findall(r"\w+", course.title))[:60] or "course"
         data = made.html.encode(errors="replace")

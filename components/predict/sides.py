@@ -29,7 +29,7 @@ _ROOM_TO_APPEND = 32
 
 
 def pick_options(page: Predict) -> None:
-    with folded("options", horizontal=True, gap="medium"):
+    with st.container(key="predict-options"), folded("options", horizontal=True, gap="medium"):
         pick_model(Predict.model, LANGUAGE_MODELS, width=260)
         if page.tab == "unlearnt":
             return
@@ -39,7 +39,8 @@ def pick_options(page: Predict) -> None:
             pick_model(Predict.twin_model, LANGUAGE_MODELS, _("Second model"), width=260)
         if page.tab == "next":
             about = _(
-                "Divides the logits before softmax. Below 1 the favourite gains; above 1 the bars even out."
+                "The model's raw scores (logits) are divided by this before they become probabilities. "
+                "Below 1 the likeliest token gains; above 1 the bars even out."
             )
             slider(_("Temperature"), Predict.temperature, step=0.1, format="%.1f", help=about, width=200)
 
@@ -51,7 +52,7 @@ def offer_examples(page: Predict) -> None:
 
 def edit_texts(page: Predict, labels: tuple[str, str]) -> list[DeltaGenerator]:
     """Gives a container under the text of each side."""
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="predict-texts"):
         boxes = st.columns(2 if page.compare == "texts" else 1)
         for box, field, label in zip(boxes, (Predict.text, Predict.twin), labels, strict=False):
             with box:

@@ -1,4 +1,4 @@
-"""Sentiment's main path: tokens, tensors, logits and label."""
+"""Sentiment's main view: logits and label, and the tokens and tensors that led to them."""
 
 import streamlit as st
 
@@ -25,27 +25,32 @@ def show_caveats(result: SentimentResult) -> None:
 def show_steps(result: SentimentResult) -> None:
     with st.spinner(_("Running the model…")):
         classifier, made, prediction = result.classifier, result.made, result.prediction
-    _step(_("1 · Tokens"), _("The model's own tokenizer cuts each text."))
-    st.html(token_box(token_views([(part.encoding, part.kept) for (part,) in made.parts]), height=18))
-    _step(_("2 · Tensors"), _("Special tokens go around each row, and padding makes the rows equal."))
-    show_grid(made, ["attention_mask"])
-
     readings = {
         Head.ONE_LABEL: _(
             "The model gives each label a raw score, its logit. Softmax turns them into probabilities "
             "that sum to 1."
         ),
         Head.MANY_LABELS: _(
-            "This head judges each label on its own. Sigmoid turns each logit into a probability; "
-            "several may pass 50%."
+            "This model judges each label on its own. Sigmoid turns each raw score, or logit, into a "
+            "probability, so several labels may pass 50%."
         ),
         Head.SCORE: _(
-            "This head gives scores, not probabilities. What they measure depends on how it was trained."
+            "This model gives scores, not probabilities. What they measure depends on how it was trained."
         ),
     }
-    _step(_("3 · Logits and label"), readings[classifier.head])
+    _step(_("Logits and label"), readings[classifier.head])
     st.html(prediction_table(classifier, result.texts, prediction, result.doubts))
     picture_buttons("logits", "[data-testid=prediction]", width="stretch")
+    _step(_("How it got there: tokens"), _("First, the model's own tokenizer cuts each text."))
+    st.html(token_box(token_views([(part.encoding, part.kept) for (part,) in made.parts]), height=18))
+    _step(
+        _("Then tensors"),
+        _(
+            "The model gets this table of IDs. Special tokens go around each row, and padding makes the "
+            "rows equally long."
+        ),
+    )
+    show_grid(made, ["attention_mask"])
 
 
 def _step(title: str, about: str) -> None:

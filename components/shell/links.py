@@ -11,7 +11,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.features.lessons.record import Lessons
 from tokenprism.i18n import _, joined, language, match_language
 from tokenprism.records.record import Record
-from tokenprism.serving.links import LONGEST_LINK, address
+from tokenprism.serving.links import LONGEST_LINK, address, destination
 from tokenprism.serving.sharing import share
 from tokenprism.settings import OWN
 from tokenprism.tokenizers.names import notes
@@ -36,8 +36,13 @@ def arrive(record: type[Record]) -> None:
     if "ignored" not in session:
         session["ignored"] = {}
         query = st.query_params.to_dict()
+        if "tokenizer" in query:
+            query["tokenizer"] = ",".join(st.query_params.get_all("tokenizer"))
         if not tab_storage.is_reconnection() and query != _own_address(record):
-            session["ignored"] = {record.stem: _follow(record, query)}
+            linked, query = destination(record, query)
+            session["ignored"] = {linked.stem: _follow(linked, query)}
+            if linked is not record:
+                st.switch_page(f"pages/{linked.stem}.py")
         if readers_language() != language.get():
             st.rerun()
     session["ignored"] = {record.stem: session["ignored"].get(record.stem, {})}
@@ -50,8 +55,6 @@ def _own_address(record: type[Record]) -> dict[str, str]:
 
 def _follow(record: type[Record], query: dict[str, str]) -> Mapping[str, TokenprismError | None]:
     """Gives the parameters whose values are impossible."""
-    if "tokenizer" in query:
-        query["tokenizer"] = ",".join(st.query_params.get_all("tokenizer"))
     if linked := match_language(query.pop("lang", None)):
         state.choices().note({Record.lang: linked})
     for note in (note for name in query.get("tokenizer", "").split(",") for note in notes(name)):

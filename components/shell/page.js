@@ -7,6 +7,7 @@ export default function ({ data }) {
     sendOnlyGgufHeads();
   }
   window.tokenprismSays = data.says;
+  STREAMLIT.markMenu(data.menu);
   (window.tokenprismOutOfDate ??= new OutOfDate()).notice.textContent = data.says.late;
   // For the copy button on Streamlit's code blocks.
   navigator.clipboard ??= {

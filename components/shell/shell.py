@@ -102,10 +102,10 @@ def heading(record: Record, title: str, what_to_look_at: str) -> None:
     with st.container():
         links.show_ignored(record)
     presenting.mount(record)
-    _mount_page_script()
+    _mount_page_script(record)
 
 
-def _mount_page_script() -> None:
+def _mount_page_script(record: Record) -> None:
     scripts = (
         "clipboard",
         "out_of_date",
@@ -119,11 +119,16 @@ def _mount_page_script() -> None:
         "late": _("Out of date: the server has not answered. Your text is kept, and the page will catch up."),
         "digits": _("This box takes only digits. Type the whole number, such as 4096."),
     }
+    group = next(page.group for page in PAGES if page.stem == record.stem)
+    data = {
+        "language": language.get(),
+        "words": words.translations(),
+        "says": says,
+        "menu": group and _(group),
+    }
     mount = assets.component("page", assets.SELECTORS, *(f"shell/{name}.js" for name in scripts))
     with st.container(key="script-page"):
-        mount(
-            key="page-script", data={"language": language.get(), "words": words.translations(), "says": says}
-        )
+        mount(key="page-script", data=data)
 
 
 def _tools(record: Record) -> None:

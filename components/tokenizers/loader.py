@@ -110,7 +110,7 @@ def at_hand(names: Sequence[str]) -> list[str]:
     missing = [name for name in jobs if not is_on_disk(name)]
     with st.container(horizontal=True, vertical_alignment="center"):
         if missing:
-            message = _("Shown without {names}, which OpenAI's host has not delivered.")
+            message = _("Left out: {names}. The files could not be downloaded from OpenAI.")
             st.caption(message.format(names=", ".join(map(literal, missing))), width="content")
             st.button(
                 _("Try again"), icon=":material/refresh:", type="tertiary", on_click=_retry, args=missing

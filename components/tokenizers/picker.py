@@ -13,6 +13,7 @@ from components.tokenizers import loader, user_tokenizers
 from components.widgets.inputs import select, several
 from tokenprism import settings
 from tokenprism.errors import TokenprismError
+from tokenprism.features.build.record import Build
 from tokenprism.features.explore.record import Explore
 from tokenprism.i18n import _, joined
 from tokenprism.records.fields import Field
@@ -23,6 +24,9 @@ from tokenprism.tokenizers.labels import label
 from tokenprism.tokenizers.name_search import best_match
 from tokenprism.tokenizers.names import canonical, is_encoding, notes
 from tokenprism.tokenizers.tokenizer import Tokenizer
+
+_UPLOAD = ",upload"
+"""A line of the list that names no tokenizer: no name has a comma."""
 
 
 def labels(*extra: str, sizes: bool = True, only_vocabularies: bool = False) -> dict[str, str]:
@@ -57,14 +61,17 @@ def pick_name(field: Field[Any] | Input[Any], title: str | None = None, usual: s
     source = input_for(field)
 
     def change(typed: str | None) -> None:
-        if name := name_for(typed or ""):
+        if typed == _UPLOAD:
+            st.session_state[_UPLOAD] = True
+        elif name := name_for(typed or ""):
             source.change(name)
             loader.allow(name)
 
+    _leave_to_upload()
     current, open_to_hub = source.value or usual, not settings.catalog_only()
     return select(
         title or (_("Tokenizer: pick one, or type a Hub ID") if open_to_hub else _("Tokenizer")),
-        labels(current),
+        _upload_line() | labels(current),
         Input(source.key, current, change),
         accept_new_options=open_to_hub,
         filter_mode="contains",
@@ -73,14 +80,18 @@ def pick_name(field: Field[Any] | Input[Any], title: str | None = None, usual: s
 
 def pick_names(field: Tokenizers) -> None:
     def change(typed: list[str]) -> None:
+        if _UPLOAD in typed:
+            st.session_state[_UPLOAD] = True
+            return
         names = tuple(dict.fromkeys(filter(None, map(name_for, typed))))
         loader.allow(*(name for name in names if name not in current))
         state.change({field: names})
 
+    _leave_to_upload()
     current, open_to_hub = list(state.value(field)), not settings.catalog_only()
     several(
         _("Tokenizers: pick up to eight, or type a Hub ID") if open_to_hub else _("Tokenizers"),
-        labels(*current, sizes=False),
+        _upload_line() | labels(*current, sizes=False),
         Input(field.key, current, change),
         max_selections=MOST_AT_ONCE,
         placeholder=_("Pick a tokenizer"),
@@ -89,6 +100,16 @@ def pick_names(field: Tokenizers) -> None:
         filter_mode="prefix",
         wrap=True,
     )
+
+
+def _upload_line() -> dict[str, str]:
+    return {_UPLOAD: _("Upload a tokenizer…")}
+
+
+def _leave_to_upload() -> None:
+    if st.session_state.pop(_UPLOAD, False):
+        state.change({Build.tab: "upload"})
+        st.switch_page("pages/build.py")
 
 
 def load_several(names: Sequence[str]) -> tuple[dict[str, Tokenizer], dict[str, TokenprismError]]:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from scripts.harness import settle
 from tests.support import reference
+from tokenprism.features.pages import PAGES
 from tokenprism.text.corpus import built_in
 
 PICKER = "Tokenizer: pick one"
@@ -63,8 +64,9 @@ def shared(page):
 
 
 def go_to(page, title):
-    """To one of the pages that stand in the bar itself."""
-    page.get_by_role("link", name=title, exact=True).click()
+    if group := next(each.group for each in PAGES if each.title == title):
+        page.get_by_test_id("stTopNavSection").filter(has_text=group).click()
+    page.get_by_role("menuitem" if group else "link", name=title, exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
 
 

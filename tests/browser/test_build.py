@@ -7,7 +7,7 @@ import sentencepiece
 from playwright.sync_api import expect
 
 from scripts.harness import settle
-from tests.browser.actions import PICKER, VOCABULARY, choose, download, go_to, select, upload
+from tests.browser.actions import PICKER, VOCABULARY, download, go_to, select, upload
 from tests.support import ggufs, load
 
 
@@ -40,8 +40,8 @@ def test_trained_sentencepiece_model_downloads_and_races(visit):
         sentencepiece.SentencePieceProcessor(model_proto=download(page, "tokenizer.model")).vocab_size()
         == 2_000
     )
-    page.get_by_role("tab", name="Fast vs. slow tokenizers").click()
-    choose(page, "Tokenizer: pick one", "sentencepiece-bpe")
+    page.get_by_role("button", name="Open in Explore").click()
+    page.get_by_role("tab", name="Fast vs. slow").click()
     settle(page)
     page.get_by_role("button", name="Time them").click()
     expect(page.get_by_test_id("race").locator("tbody tr")).to_contain_text(["the same"] * 3)

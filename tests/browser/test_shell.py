@@ -5,7 +5,17 @@ from playwright.sync_api import expect
 
 from scripts import harness
 from scripts.harness import settle
-from tests.browser.actions import PICKER, choose, clipboard, expect_count, open_tab, select, shared, upload
+from tests.browser.actions import (
+    PICKER,
+    choose,
+    clipboard,
+    expect_count,
+    go_to,
+    open_tab,
+    select,
+    shared,
+    upload,
+)
 
 
 @pytest.mark.parametrize(
@@ -188,14 +198,14 @@ def test_text_and_tokenizer_survive_a_change_of_page(visit):
     choose(page, "Tokenizer: pick one", "RoBERTa")
     settle(page)
     page.get_by_test_id("editor").fill("green tea")
-    page.get_by_role("link", name="Compare").click()
+    go_to(page, "Compare")
     expect(page.get_by_test_id("aligned-view")).to_be_visible()
     expect(page.get_by_test_id("editor")).to_have_value("green tea")
     page.get_by_test_id("editor").press("End")
     page.keyboard.type(" 茶")
-    page.get_by_role("link", name="Languages").click()
+    go_to(page, "Languages")
     expect(page.get_by_test_id("heat-map")).to_be_visible()
-    page.get_by_role("link", name="Explore").click()
+    go_to(page, "Explore")
     expect(page.get_by_test_id("editor")).to_have_value("green tea 茶")
     expect_count(page, "green tea 茶", "roberta-base")
 
@@ -208,7 +218,8 @@ def test_choices_show_their_values_after_a_change_of_page_or_source(visit):
     page.get_by_text("What it does to a bill").click()
     expect(page.get_by_role("textbox", name="Context window")).to_have_value("8192")
     select(page, re.compile("^Language$"), "简体中文")
-    page.get_by_role("link", name="对比").click()
+    page.get_by_text("分析文本").click()
+    page.get_by_role("menuitem", name="对比").click()
     expect(page.get_by_test_id("aligned-view")).to_be_visible()
     expect(page.get_by_role("combobox", name="语言")).to_have_value("简体中文")
 

@@ -12,6 +12,7 @@ from tokenprism.features.build import saving
 from tokenprism.features.pages import PAGES, RECORDS
 from tokenprism.features.sentiment.record import Sentiment
 from tokenprism.i18n import LANGUAGES
+from tokenprism.serving.links import read_link
 from tokenprism.tokenizers.catalog import USUAL_CLASSIFIER
 
 
@@ -148,3 +149,10 @@ def test_openai_model_gets_an_estimate_and_an_unpublished_one_the_reason():
 def test_vocabulary_gives_a_verdict_on_two_tokenizers():
     app = open_page("vocabulary", tab="diff", tokenizer="bert-base-uncased", new="bert-base-cased")
     assert "Not compatible" in html_of(app)
+
+
+def test_chinese_opens_on_a_tokenizer_that_suits_it_but_a_link_keeps_its_meaning():
+    assert RECORDS["explore"]({}, "zh-Hans").tokenizer == "xlm-roberta-base"
+    assert RECORDS["chat"]({}, "zh-Hant").tokenizer == "qwen3"
+    assert read_link("/?text=茶&lang=zh-Hans").tokenizer == "gpt2"
+    assert read_link("/sentiment?tab=mask&lang=zh-Hans").model == RECORDS["sentiment"].model.default

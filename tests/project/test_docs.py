@@ -9,14 +9,19 @@ import pytest
 from huggingface_hub import hf_hub_download
 from typer.testing import CliRunner
 
-from tests.support import load
+from tests.support import ggufs, load
 from tokenprism.cli import cli
 from tokenprism.features.pages import RECORDS
 from tokenprism.text.corpus import built_in
 
 ROOT = Path(__file__).parents[2]
 DOCS = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
-COURSES = (ROOT / "docs" / "courses.md").read_text(encoding="utf-8")
+EXAMPLES = ROOT / "docs" / "examples"
+TRANSCRIPTS = {
+    found
+    for doc in DOCS
+    for found in re.findall(r"(?s)```console\n\$ (.*?)\n(.*?)```", doc.read_text(encoding="utf-8"))
+}
 COMMANDS = [
     line
     for doc in DOCS
@@ -32,10 +37,27 @@ def test_command_runs(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("reviews.csv").write_text("\n".join(["review", *built_in()["zh-Hans"]]), encoding="utf-8")
     Path("reviews.jsonl").write_text('{"text": "tea"}\n')
-    Path("tea.md").write_text(COURSES.split("```")[1].removeprefix("markdown\n"), encoding="utf-8")
+    shutil.copy(EXAMPLES / "tea.md", tmp_path)
     shutil.copy(hf_hub_download("google-t5/t5-small", "spiece.model"), "spiece.model")
     done = CliRunner().invoke(cli, shlex.split(command)[1:], catch_exceptions=False)
     assert (done.exit_code, bool(done.stdout)) == (0, True), done.stderr
+
+
+@pytest.mark.parametrize(("command", "shown"), sorted(TRANSCRIPTS), ids=lambda text: text.split()[:2][-1])
+def test_command_prints_what_the_docs_show(command, shown, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
+    if "gguf" in command:
+        ggufs.converted(load("smollm2-instruct"), "my-model.gguf", "smollm", padding=0, eos_token_id=0)
+    printed = CliRunner().invoke(cli, shlex.split(command)[1:], catch_exceptions=False).stdout
+    parts = (re.escape(" ".join(part.split())) for part in shown.split("…"))
+    assert re.fullmatch(".*".join(parts), " ".join(printed.split())), printed
+
+
+def test_example_course_is_the_one_that_is_explained():
+    course, doc = (
+        file.read_text(encoding="utf-8") for file in (EXAMPLES / "tea.md", ROOT / "docs/courses.md")
+    )
+    assert course in doc
 
 
 def test_every_link_between_docs_leads_somewhere():

@@ -10,6 +10,7 @@ from tokenprism.courses import offered
 from tokenprism.errors import TokenprismError
 from tokenprism.features.compare import comparison
 from tokenprism.features.languages import parallel_corpus
+from tokenprism.features.pages import RECORDS
 from tokenprism.models.loading import has_torch
 from tokenprism.tokenizers import catalog, names
 from tokenprism.tokenizers.loading import is_on_disk
@@ -21,13 +22,13 @@ def download(
     ] = None,
 ) -> None:
     """Fetch all that the pages and lessons open on, so that they work with the network off."""
-    failed = False
-    for name in dict.fromkeys([*needed(), *(tokenizers or ())]):
+    failed, required = False, [*needed(), *(tokenizers or ())]
+    for name in dict.fromkeys([*required, *suggested()]):
         try:
             _fetch(name)
         except TokenprismError as error:
-            mention(f"Error: {error}")
-            failed = True
+            failed |= name in required
+            mention(f"Error: {error}" if name in required else f"Left out {name}, which is optional: {error}")
         else:
             typer.echo(f"Ready: {name}")
     if failed:
@@ -43,6 +44,12 @@ def needed() -> list[str]:
         catalog.USUAL_CLASSIFIER,
         catalog.USUAL_LANGUAGE_MODEL,
     ]
+
+
+def suggested() -> list[str]:
+    """What pages open on in Chinese. Without it they open as in English."""
+    fields = (field for record in RECORDS.values() for field in record.fields() if field.suggested)
+    return [name for field in fields if field.name != "text" for name in field.by_language.values()]
 
 
 def _fetch(name: str) -> None:

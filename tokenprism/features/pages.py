@@ -15,19 +15,20 @@ class Page(NamedTuple):
     title: str
 
 
+_LEARN, _TEXT, _MODEL = N_("Learn how it works"), N_("Look at text"), N_("Work on a model")
 PAGES = [
     Page("explore", "", N_("Explore")),
-    Page("compare", "", N_("Compare")),
-    Page("languages", "", N_("Languages")),
-    Page("batch", "", N_("Batch")),
-    Page("vocabulary", "", N_("Vocabulary")),
     Page("lessons", "", N_("Lessons")),
-    Page("chat", N_("Chat and models"), N_("Chat")),
-    Page("sentiment", N_("Chat and models"), N_("Sentiment")),
-    Page("predict", N_("Chat and models"), N_("Predict")),
-    Page("algorithms", N_("Training"), N_("Algorithms")),
-    Page("build", N_("Training"), N_("Build")),
-    Page("dataset", N_("Training"), N_("Dataset")),
+    Page("algorithms", _LEARN, N_("Algorithms")),
+    Page("batch", _LEARN, N_("Batch")),
+    Page("sentiment", _LEARN, N_("Sentiment")),
+    Page("predict", _LEARN, N_("Predict")),
+    Page("compare", _TEXT, N_("Compare")),
+    Page("languages", _TEXT, N_("Languages")),
+    Page("vocabulary", _TEXT, N_("Vocabulary")),
+    Page("chat", _MODEL, N_("Chat")),
+    Page("dataset", _MODEL, N_("Dataset")),
+    Page("build", _MODEL, N_("Build")),
 ]
 
 

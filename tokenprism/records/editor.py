@@ -8,7 +8,7 @@ from tokenprism.records.fields import (
 )
 from tokenprism.records.record import Record
 
-OPENING_TEXT = chinese("今天天气很好，我们来学 tokenization。", "今天天氣很好，我們來學 tokenization。")
+OPENING_TEXT = chinese("今天天气很好。我们来学 tokenization。", "今天天氣很好。我們來學 tokenization。")
 
 
 class TextEditor(Record):

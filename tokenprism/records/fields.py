@@ -32,6 +32,8 @@ class Options(TypedDict, total=False):
     """Fields whose change takes this one back to its default. Typing in an editor does not."""
     by_language: Mapping[str, Any]
     """The default in other languages of the interface than English. Share always writes such a field."""
+    suggested: bool
+    """`by_language` is only where a visitor starts: no link means it, and it yields if it cannot load."""
 
 
 def chinese(simplified: T, traditional: T | None = None) -> dict[str, T]:
@@ -49,6 +51,7 @@ class Field(Generic[T]):
         self.only = options.get("only", lambda record: True)
         self.lasting = options.get("lasting", False)
         self.follows = options.get("follows", ())
+        self.suggested = options.get("suggested", False)
         self.by_language: Mapping[str, T] = options.get("by_language", {})
 
     def __set_name__(self, owner: Any, name: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tokenprism.records.fields import SHARED, Several, Text
+from tokenprism.records.fields import SHARED, Several, Text, chinese
 from tokenprism.records.record import Link, Record
 from tokenprism.tokenizers.names import canonical
 
@@ -18,8 +18,10 @@ def _linked_names(text: str) -> list[str]:
 class OneTokenizer(Text[str]):
     """The visitor's choice holds on every page. Until there is one, each page has its `usual`."""
 
-    def __init__(self, usual: str, by_language: Mapping[str, str] | None = None) -> None:
-        super().__init__(usual, shared=True, lasting=True, by_language=by_language or {})
+    def __init__(self, usual: str, by_language: Mapping[str, str] | None = None, suggested: str = "") -> None:
+        """`suggested` is one that suits the Chinese example."""
+        by_language = chinese(suggested) if suggested else by_language or {}
+        super().__init__(usual, shared=True, lasting=True, by_language=by_language, suggested=bool(suggested))
 
     def read_link(self, text: str) -> str:
         return _linked_names(text)[0]

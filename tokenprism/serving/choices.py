@@ -50,16 +50,26 @@ class Choices:
         self._to_store: dict[str, tuple[int, str | None]] = {}
         self.language = "en"
         """Of the examples, until the visitor chooses one."""
+        self.unavailable: set[Field[Any]] = set()
+        """Suggested fields that keep their English default, since what they suggest cannot be loaded."""
         self.undos: list[Changes] = []
         """What takes back each replacement since the visitor's own last change, oldest first."""
 
     def read(self, record: type[R]) -> R:
         with self.lock:
-            return record(self._written, self.language)
+            usual = {each.key: each.write(each.default) for each in self.unavailable & {*record.fields()}}
+            return record(usual | self._written, self.language)
 
     def value(self, field: Field[Any]) -> Any:
         with self.lock:
-            return field.value_in(self._written, Record.lang.value_in(self._written) or self.language)
+            return field.value_in(self._written, self._language_of(field))
+
+    def example(self, field: Field[Any]) -> Any:
+        """What a field holds until it is set."""
+        return field.default_in(self._language_of(field))
+
+    def _language_of(self, field: Field[Any]) -> str:
+        return "en" if field in self.unavailable else Record.lang.value_in(self._written) or self.language
 
     def set(self, values: Mapping[Field[Any], Any]) -> None:
         """What the visitor has chosen. None is a field's default."""
@@ -89,8 +99,8 @@ class Choices:
         with self.lock:
             self.follow(link.changes)
             for field in link.examples:
-                left_out = field.key not in self._written and not (field.lasting and names_language)
-                if left_out and self.value(field) != field.default:
+                by_language = field.lasting and names_language and not field.suggested
+                if field.key not in self._written and not by_language and self.value(field) != field.default:
                     self.note({field: field.default})
 
     def reset(self, record: type[Record]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from urllib.parse import quote, unquote, urlencode
 
 from tokenprism.errors import TokenprismError
+from tokenprism.features.build.record import Build
 from tokenprism.features.explore.record import Explore
 from tokenprism.features.pages import RECORDS
 from tokenprism.i18n import N_, match_language
@@ -47,7 +48,7 @@ def read_link(target: str) -> Record:
         template = N_("This link has {length:,} characters, and the limit is {limit:,}. Shorten its text.")
         raise TokenprismError(template, length=len(target), limit=LONGEST_LINK)
     page, has_host, query = _parts(target)
-    record = _record_at(page, has_host)
+    record, query = destination(_record_at(page, has_host), query)
     query |= {name: value.replace("+", " ") for name, value in read_as_spaces(target).items()}
     try:
         query = {name: unquote(value, errors="strict") for name, value in query.items()}
@@ -62,6 +63,15 @@ def read_link(target: str) -> Record:
             close = difflib.get_close_matches(name[:50], record.parameters(), n=1, cutoff=0)[0]
             raise TokenprismError(template, page=f"/{record.stem}", name=name, close=close)
     return choices_of(record, query).read(record)
+
+
+def destination(record: type[Record], query: dict[str, str]) -> tuple[type[Record], dict[str, str]]:
+    """The page that a link opens, and with what. Links in format 1 may have Fast vs. slow on Build."""
+    if record is Build and query.get("tab") == "race":
+        return Explore, {"tab": "race", "tokenizer": Build.tokenizer.default} | {
+            name: query[name] for name in ("tokenizer", "lang", "present") if name in query
+        }
+    return record, query
 
 
 def read_as_spaces(target: str) -> dict[str, str]:

@@ -66,7 +66,7 @@ def _reload(screen, random):
 
 def _back(screen, random):
     def take(on):
-        on.page.locator(f"a[href$='/{'batch' if on.stem == 'compare' else 'compare'}']").click()
+        on.page.get_by_test_id("stTopNavLink").nth(1 if on.stem == "explore" else 0).click()
         on.settle()
         on.page.go_back()
 

@@ -20,8 +20,8 @@ from tokenprism.tokenizers.backends.split_patterns import PATTERNS
 
 class Build(Record):
     stem = "build"
-    tokenizer = OneTokenizer("bert-base-uncased")
-    tab = one_of("train", "upload", "grow", "extend", "convert", "race")
+    tokenizer = OneTokenizer("bert-base-uncased", suggested="bert-base-chinese")
+    tab = one_of("train", "upload", "grow", "extend", "convert")
     text = Text(
         "Tokenizers cut 今天天气很好 into pieces.",
         by_language=OPENING_TEXT,
@@ -71,7 +71,7 @@ class Build(Record):
     """By those fields' names, a checksum of the inputs that each was made from."""
 
     def tokenizer_names(self) -> list[str]:
-        return {"grow": [self.base], "extend": [self.tokenizer], "race": [self.tokenizer]}.get(self.tab, [])
+        return {"grow": [self.base], "extend": [self.tokenizer]}.get(self.tab, [])
 
     @property
     def recipe(self) -> Recipe:

@@ -32,7 +32,7 @@ def _turns(*texts: str) -> list[Message]:
 
 class Chat(Record):
     stem = "chat"
-    tokenizer = OneTokenizer("smollm2-instruct")
+    tokenizer = OneTokenizer("smollm2-instruct", suggested="qwen3")
     messages = Messages(
         _turns("How do I say “tea” in Chinese?", "茶 (chá).", "Thank you!"),
         by_language=chinese(

@@ -91,8 +91,8 @@ KINDS = {
         "warning",
         N_("Turns out of order"),
         N_(
-            "Two turns running are from one role, or the user speaks last. An answer filed under user is "
-            "never trained."
+            "One role speaks twice in a row, or the user speaks last. An answer that is marked as the "
+            "user's is never trained."
         ),
         N_("Let user and assistant take turns, and end with the assistant."),
     ),
@@ -144,7 +144,10 @@ KINDS = {
     "pad_is_end": Wording(
         "warning",
         N_("Pad and end are one token"),
-        N_("A collator that masks padding by its ID masks the end token too, so the model never stops."),
+        N_(
+            "Training code that skips padding by its ID skips the end token too, so the model never learns "
+            "to stop."
+        ),
         N_("Set another pad token, or mask padding by the attention mask."),
     ),
     "unknown_text": Wording(
@@ -163,8 +166,8 @@ KINDS = {
         "warning",
         N_("AutoTokenizer differs from tokenizer.json"),
         N_(
-            "Trainers load AutoTokenizer, which rebuilds the pipeline in code. A server that reads the "
-            "file gets other IDs."
+            "Trainers use AutoTokenizer, which does not follow tokenizer.json exactly for this model. A "
+            "server that reads that file will get other IDs than the model was trained on."
         ),
         N_("Serve with the tokenizer that the trainer saves, or train with PreTrainedTokenizerFast."),
     ),

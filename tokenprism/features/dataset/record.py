@@ -19,7 +19,7 @@ _EXAMPLE_LENGTH = 96
 
 class Dataset(Record):
     stem = "dataset"
-    tokenizer = OneTokenizer("smollm2-instruct")
+    tokenizer = OneTokenizer("smollm2-instruct", suggested="qwen3")
     rows = Text(_EXAMPLES["en"], by_language=_EXAMPLES, lasting=True, only=lambda page: not page.files)
     files = Uploads()
     shape = Choice[Kind | None](None, Kind, follows=["files", "rows"])

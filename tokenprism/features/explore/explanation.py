@@ -12,8 +12,8 @@ from tokenprism.tokenizers.replay.pipeline import CannotReplayError, Chunk, Pipe
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _DIFFERS = N_(
-    "The replay does not arrive at the tokens of {name} here, so it shows no steps. "
-    "The tokens themselves are the real ones."
+    "Tokenprism's step-by-step version gives other tokens than {name} for this text, so no steps are "
+    "shown. The tokens on screen are the real ones."
 )
 
 

@@ -20,8 +20,8 @@ TUTORIALS = examples_beside(__file__)["tutorial"]
 
 class Explore(TextEditor):
     stem = "explore"
-    tokenizer = OneTokenizer("gpt2")
-    tab = one_of("tokens", "why", "decode", "cost", "chunks", "python")
+    tokenizer = OneTokenizer("gpt2", suggested="xlm-roberta-base")
+    tab = one_of("tokens", "why", "decode", "cost", "chunks", "python", "race")
     show = Choice(Show.TEXT, Show)
     whitespace = Switch(True)
     special_tokens = Switch(True)

@@ -114,8 +114,8 @@ class ExploreResult(Result[Explore]):
             yield Note(N_("It gives no offsets, so its tokens are drawn together under the whole text."))
         if self.page.tab == "python" and self.auto_steps and not self.auto_steps.agrees:
             template = N_(
-                "AutoTokenizer gives other IDs for this text, because it rebuilds the pipeline in "
-                "code. The tokens above are those of tokenizer.json, as the lines below read it."
+                "transformers' AutoTokenizer gives other IDs for this text, since it does not follow this "
+                "model's tokenizer.json exactly. The tokens above, and the code below, follow that file."
             )
             yield Note(template, kind="loader_differs", warning=True)
         if self.page.tab == "cost":

@@ -17,7 +17,7 @@ from tokenprism.text.corpus import Corpus
 from tokenprism.tokenizers.counting import Lengths, Total, fewest
 
 MOST_LANGUAGES = 64
-USUAL_TOKENIZERS = ("gpt2", "cl100k_base", "o200k_base", "xlm-roberta-base", "t5-small")
+USUAL_TOKENIZERS = ("gpt2", "o200k_base", "xlm-roberta-base")
 _ENGLISH = re.compile(r"(?<![a-z])(?:en|eng|english|英[文语語])(?![a-z])", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?:.*[\s_.-])?(?:id|key|no|index|url)\.?|#|[编編序][号號]", re.IGNORECASE)
 _CATEGORY = re.compile(

@@ -21,8 +21,8 @@ class Example(NamedTuple):
 
 
 _SPACE = N_(
-    "A word's token brings its own space. So the model expects {first} ({first_share}), but after one more "
-    "space {second} ({second_share})."
+    "A word's token usually includes the space before it. So the model expects {first} ({first_share}); "
+    "but if you have typed that space already, it expects {second} ({second_share})."
 )
 _TRANSLATION = N_("Between translations, compare total bits: the meaning is the same, and the bytes are not.")
 _WEATHER = "The weather is nice today."

@@ -6,6 +6,7 @@ from tokenprism.records.fields import (
     Number,
     Switch,
     Text,
+    chinese,
     examples_beside,
     one_of,
 )
@@ -13,12 +14,18 @@ from tokenprism.records.record import Record
 from tokenprism.tokenizers import catalog
 
 EXAMPLES = examples_beside(__file__)["example"]
+_CHINESE_MODEL = next(repo for repo, entry in catalog.CLASSIFIERS.items() if entry.chinese)
 
 
 class Sentiment(Record):
     stem = "sentiment"
-    model = Text(catalog.USUAL_CLASSIFIER, lasting=True)
-    text = Text[str](EXAMPLES[0]["text"], lasting=True)
+    model = Text(catalog.USUAL_CLASSIFIER, lasting=True, by_language=chinese(_CHINESE_MODEL), suggested=True)
+    text = Text[str](
+        EXAMPLES[0]["text"],
+        lasting=True,
+        by_language=chinese(EXAMPLES[-1]["text"], "這家店的菜很好吃，下次還來。\n等了一個小時，菜還是涼的。"),
+        suggested=True,
+    )
     tab = one_of("steps", "mask", "special", "attention", "words", "vectors")
     pads = Number(16, 0, 64)
     use_ids = Switch(False)

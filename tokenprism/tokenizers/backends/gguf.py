@@ -66,6 +66,11 @@ class GgufWordPiece(Gguf, HuggingFaceTokenizer):
                 "{name} takes words of at most {limit} letters here. Put spaces into the longer ones."
             )
             raise TokenprismError(template, name=self.name, limit=LONGEST_WORD)
+        if "▁" in text:
+            template = N_(
+                "{name} uses ▁ for the start of a word, so it cannot read a typed one here. Remove it."
+            )
+            raise TokenprismError(template, name=self.name)
         firsts = {ord(each): unicodedata.normalize("NFD", each)[0] for each in set(text)}
         return text.translate(firsts | dict.fromkeys(b"\v\f\x85", " "))
 

@@ -64,7 +64,8 @@ from tokenprism.features.build import training
 begun = threading.Event()
 passes = iter([["tea"], itertools.repeat("tea")])
 arguments = lambda: next(passes), None, lambda _: begun.set()
-threading.Thread(target=training.Recipe(training.Algorithm.BPE, 300).learn, args=arguments, daemon=True).start()
+recipe = training.Recipe(training.Algorithm.BPE, 300)
+threading.Thread(target=recipe.learn, args=arguments, daemon=True).start()
 assert begun.wait(60)
 """
 

@@ -175,3 +175,8 @@ def test_diff_leads_with_what_a_faulty_conversion_does(tmp_path, fault, kind):
     assert found.problems[0].kind == kind
     assert kind != "chat_differs" or [chat.place.offset for chat in found.chats] == [0] * 4
     assert found.verdict == "compatible"
+
+
+def test_bert_file_refuses_a_typed_start_of_word_marker():
+    with pytest.raises(tokenprism.TokenprismError, match="start of a word"):
+        tokenprism.load(ggufs.shipped("bert-bge.gguf")).encode("a▁b")

@@ -59,7 +59,7 @@ def test_download_covers_what_the_pages_open_on():
     quoted = {name for source in sources for name in re.findall(r'"([\w.-]+)"', source)}
     named = {name for name in quoted & catalog.CATALOG.keys() if catalog.CATALOG[name].source != "splitter"}
     assert "bert-base-uncased" in named
-    assert {*named, *parallel_corpus.USUAL_TOKENIZERS} <= set(download.needed())
+    assert {*named, *parallel_corpus.USUAL_TOKENIZERS} <= {*download.needed(), *download.suggested()}
 
 
 def test_download_fetches_the_model_file_that_build_converts(request, monkeypatch):
@@ -67,6 +67,7 @@ def test_download_fetches_the_model_file_that_build_converts(request, monkeypatc
     mirror, repo = request.getfixturevalue("mirror"), catalog.CATALOG["t5-small"].repo
     mirror.repos[repo] = files
     monkeypatch.setattr(download, "needed", lambda: ["t5-small"])
+    monkeypatch.setattr(download, "suggested", lambda: ["qwen3"])  # the mirror lacks it, which is no failure
     download.download()
     mirror.status = 503
     assert hub.fetch_file(repo, "spiece.model").read_bytes() == files["spiece.model"]

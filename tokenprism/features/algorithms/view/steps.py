@@ -29,12 +29,21 @@ def merge_view(steps: list[Step], at: int, words: Counter[str], label: Label, *,
     if at:
         left = _winner(step, at, label) + candidates_table(step, label, scored=scored)
     else:
-        left = sentence(_("Before the first merge, every word is single symbols."))
+        left = sentence(_("Before the first merge, every word is spelt out one symbol at a time."))
     before = steps[max(at - 1, 0)].in_use
     change = {
-        1: _("Symbols in use **rose** from {before:,} to {now:,}: both parts still occur elsewhere."),
-        0: _("Symbols in use **held** at {now:,}: the new one took the place of an old one."),
-        -1: _("Symbols in use **fell** from {before:,} to {now:,}: neither part occurs elsewhere."),
+        1: _(
+            "The corpus is now spelt with **{now:,}** different symbols, up from {before:,}: the merged "
+            "symbol is new, and both of its parts are still needed in other words."
+        ),
+        0: _(
+            "The corpus is still spelt with **{now:,}** different symbols: the merged symbol is new, but "
+            "one of its parts is no longer needed in any word."
+        ),
+        -1: _(
+            "The corpus is now spelt with **{now:,}** different symbols, down from {before:,}: the merged "
+            "symbol is new, but neither of its parts is needed in any word now."
+        ),
     }[(step.in_use > before) - (step.in_use < before)]
     said = sentence(change, before=before, now=step.in_use) if at else ""
     return side_by_side(left, said + corpus_view(step, words, label) + learnt_view(steps[: at + 1], label))
@@ -44,7 +53,9 @@ def _winner(step: Step, at: int, label: Label) -> str:
     winner, *others = step.candidates
     sentences = [_("Merge {step} makes **{piece}**.")]
     if others and others[0].score == winner.score:
-        sentences.append(_("It ties, and a tie goes to the pair that is met first in the corpus."))
+        sentences.append(
+            _("Another pair scores the same; this one wins because it comes first in the corpus.")
+        )
     values: dict[str, object] = {"step": at, "piece": label(step.piece)}
     if step.commonest and step.commonest.pair == winner.pair:
         sentences.append(_("BPE would have chosen the same."))
@@ -59,11 +70,14 @@ def round_summary(now: Round, at: int) -> str:
         message = _("After round {step}: **{size:,}** pieces, and a corpus loss of **{loss:,.1f}**.")
     else:
         message = _(
-            "The seed is every character and the commonest substrings: **{size:,}** pieces, with a "
-            "corpus loss of **{loss:,.1f}**."
+            "Training starts from every character and the commonest runs of characters: **{size:,}** "
+            "pieces, with a corpus loss of **{loss:,.1f}**."
         )
     if now.dropped:
-        ahead = _("The {count:,} cheapest go next. Characters always stay, so every word can still be spelt.")
+        ahead = _(
+            "The next round removes the {count:,} pieces with the lowest cost. Single characters always "
+            "stay, so every word can still be spelt."
+        )
         message = joined([message, ahead])
     return sentence(message, step=at, size=len(now.probabilities), loss=now.loss, count=len(now.dropped))
 

@@ -114,7 +114,12 @@ def label_key(labels: TokenLabels | None) -> str:
         if not labels.are_numbers:
             about.append("`label2id`: `{pairs}`")
         elif labels.all_subwords:
-            about.append(_("Numbers do not show which labels begin a span, so each is simply repeated."))
+            about.append(
+                _(
+                    "These labels are numbers, so it is not known which of them begin a name (B-). Each "
+                    "token of a word therefore gets the same label."
+                )
+            )
     pairs = (f"{name} = {number}" for name, number in labels.label2id.items()) if labels else ()
     return remark(joined(about), pairs=escaped(", ".join(pairs)))
 

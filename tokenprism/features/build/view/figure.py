@@ -4,7 +4,7 @@ from tokenprism.errors import TokenprismError
 from tokenprism.features.build.result import BuildResult
 from tokenprism.features.build.view.extension import languages_table, summary, words_table
 from tokenprism.features.explore.view.figure import counting_of, tokens_of, values_of
-from tokenprism.features.figure import Figure, Value, no_figure
+from tokenprism.features.figure import Figure, Value
 from tokenprism.features.result import NEEDS_UPLOAD
 from tokenprism.i18n import _, joined
 from tokenprism.tokenizers.labels import label
@@ -22,8 +22,6 @@ def draw(result: BuildResult) -> Figure:
             languages_table(report), words_table(report)
         )
         return Figure(label(page.base), html, {"added": len(report.old_ids)})
-    if page.tab == "race":
-        raise no_figure("train", "grow", "extend")
     if page.tab != "train":
         raise TokenprismError(NEEDS_UPLOAD)
     tokenizer = result.train()

@@ -13,7 +13,7 @@ from tokenprism.features.explore.view import traces
 from tokenprism.features.explore.view.chunks import ON_A_PAGE, chunks_view, losses_view
 from tokenprism.features.explore.view.cost import fit_sentence, price_sentence
 from tokenprism.features.explore.view.stages import bytes_view, piece_rows, stages_view
-from tokenprism.features.figure import Cuts, Figure, NextMerge, Value, tokens_left_out, with_added
+from tokenprism.features.figure import Cuts, Figure, NextMerge, Value, no_figure, tokens_left_out, with_added
 from tokenprism.features.result import NO_TEXT
 from tokenprism.i18n import _
 from tokenprism.text.amounts import percent
@@ -33,6 +33,8 @@ def draw(result: ExploreResult) -> Figure:
     if page.tab == "decode" and page.pasted.strip():
         values: dict[str, Value] = {"decoded": tuple(row.text for row in result.decoded)}
         return Figure(label(page.tokenizer), decoded_view(result.decoded), values)
+    if page.tab == "race":
+        raise no_figure(*(tab for tab in Explore.tab.among if tab != "race"))
     if page.tab == "chunks":
         return _chunks(result)
     encoding = result.encoding

@@ -29,7 +29,12 @@ def merge_step(trace: MergeTrace, step: int, *, in_bytes: bool) -> str:
         ]
         values = {"step": step, "left": merge.left, "right": merge.right, "rank": merge.rank}
     if step == len(trace.merges):
-        sentences.append(_("No neighbours are left that have a merge, so the coloured boxes are the tokens."))
+        sentences.append(
+            _(
+                "No two neighbours form a pair that the tokenizer has learnt, so merging stops. The "
+                "coloured boxes are the tokens."
+            )
+        )
     return sentence(joined(sentences), **values) + merge_tree(trace, step, in_bytes=in_bytes)
 
 

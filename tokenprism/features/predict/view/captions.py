@@ -31,4 +31,9 @@ def surprise_caption(page: Predict, results: Sequence[Surprisal]) -> str:
     if page.example and len(results) == len(page.sides):
         first, second = (f"{result.total_bits:.1f}" for result in results)
         return sentence(_(page.example.point), first_bits=first, second_bits=second)
-    return sentence(_("A token's bits are −log₂ of its probability: one more bit, half as likely."))
+    return sentence(
+        _(
+            "Bits measure how surprised the model is by a token: one more bit means half as likely (−log₂ "
+            "of its probability)."
+        )
+    )

@@ -47,7 +47,9 @@ def overlap_view(found: surveys.Overlap, first: str, second: str) -> str:
         first=first,
         second=second,
     )
-    about = remark(_("Spaces and markers are left out, so `Ġtea`, `▁tea` and `##tea` are one text."))
+    about = remark(
+        _("Spaces and markers are ignored, so `Ġtea`, `▁tea` and `##tea` count as the same entry.")
+    )
 
     def cells(texts: list[str]) -> tuple[str, str]:
         return f"{len(texts):,}", " / ".join(

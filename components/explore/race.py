@@ -3,23 +3,26 @@
 import streamlit as st
 
 from components.shell.results import own, remember
+from components.tokenizers import picker
 from components.widgets import charts
 from components.widgets.display import show_table
 from tokenprism.features.build.race import race
+from tokenprism.features.explore.result import ExploreResult
 from tokenprism.i18n import _
 from tokenprism.text.corpus import built_in
 from tokenprism.text.escaping import escaped
-from tokenprism.tokenizers.tokenizer import Tokenizer
 from tokenprism.work.queue import A_MOMENT
 
 _SAMPLE = "Unbelievably fast."
 
 
-def race_tab(tokenizer: Tokenizer) -> None:
+def race_tab(explored: ExploreResult) -> None:
+    tokenizer = explored.tokenizer
     st.caption(
         _(
-            "A fast tokenizer is written in Rust, and takes a batch on every core. A slow one takes a "
-            "sentence at a time."
+            "A “fast” tokenizer is written in Rust, and splits many sentences at once on all the "
+            "computer's cores. A “slow” one splits one sentence at a time. Time both on the built-in "
+            "English sentences."
         )
     )
     presses: list[None] = own("race-presses", tokenizer, list)
@@ -38,11 +41,12 @@ def race_tab(tokenizer: Tokenizer) -> None:
     if result.slow == "replay":
         st.info(
             _(
-                "The slow side here is Tokenprism's own replay, which keeps every step for teaching. It is "
-                "not a slow tokenizer from transformers, which has none left for this model, so the ratio "
-                "is not the one that tutorials report. For that, pick a BERT."
+                "transformers has no slow tokenizer for this model, so Tokenprism's own step-by-step "
+                "Python stands in for one. The ratio therefore differs from the one in tutorials. To see "
+                "that one, use BERT."
             )
         )
+        picker.offer(["bert-base-uncased"])
     left, right = st.columns(2, gap="large")
     with left:
         charts.lines(
