@@ -56,7 +56,8 @@ def visits(profile, idle_tabs, network, server, request):
     started, failures = Visits(profile, idle_tabs, network, server), request.session.testsfailed
     yield started
     # A test that failed halfway may have left its tab in any state.
-    assert started.end(keep_tabs=request.session.testsfailed == failures) == []
+    faults = started.end(keep_tabs=request.session.testsfailed == failures)
+    assert not faults, "\n".join(faults)
 
 
 @pytest.fixture

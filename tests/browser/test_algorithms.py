@@ -6,7 +6,7 @@ from scripts.harness import settle
 def test_training_steps_plays_and_pauses(visit):
     page = visit("algorithms")
     page.get_by_role("button", name="Forward").click()
-    expect(page.get_by_text("Symbols in use fell from 12 to 11")).to_be_visible()
+    expect(page.get_by_text("11 different symbols, down from 12")).to_be_visible()
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_text("Merge 4 makes wi")).to_be_visible()
     page.get_by_role("button", name="Pause").click()

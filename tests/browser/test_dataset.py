@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -21,7 +22,7 @@ def test_uploaded_set_gets_a_verdict_and_a_click_shows_the_row(visit):
     expect(page.get_by_test_id("row")).to_contain_text("a control token in your text")
     page.get_by_role("spinbutton", name="Go to row").fill("5")
     page.keyboard.press("Enter")
-    expect(page.get_by_test_id("row")).to_contain_text("茶4")
+    expect(page.get_by_test_id("row")).to_contain_text(re.compile(r"茶E88CB64\d+？"))
     listed = csv.DictReader(io.StringIO(download(page, "Findings (CSV)").decode("utf-8-sig")))
     assert [(row["row"], row["kind"]) for row in listed][:2] == [("2", "empty"), ("4", "typed_control_token")]
 

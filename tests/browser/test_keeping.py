@@ -102,7 +102,7 @@ def test_reload_shows_no_example_first_and_keeps_the_language_and_present(visit)
     frames = []
     page.once("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     page.reload()  # at once, before the page has rerun for the text
-    expect_count(page, "茶")
+    expect_count(page, "茶", "xlm-roberta-base")
     expect(page.get_by_role("heading", level=1)).to_have_text("探索")
     expect(page.get_by_role("switch", name="演示")).to_be_checked()
     assert frames

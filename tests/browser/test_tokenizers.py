@@ -65,7 +65,7 @@ def test_catalog_only_refuses_other_names_and_languages_opens_on_what_there_is(v
         page = visit("explore", at=cold, tokenizer="some/bert")
         expect(page.get_by_test_id("stAlert")).to_contain_text("only its catalogue")
         page = visit("languages", at=cold, tokenizer="cl100k_base,byte")
-        expect(page.get_by_text("Shown without cl100k_base")).to_be_visible()
+        expect(page.get_by_text("Left out: cl100k_base")).to_be_visible()
         expect(page.get_by_test_id("heat-map").locator("thead th")).to_have_text(["Language", "Byte"])
         expect(page.get_by_test_id("failure")).to_have_count(0)
         assert hub.requests == []

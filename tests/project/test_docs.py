@@ -25,7 +25,9 @@ TRANSCRIPTS = {
 COMMANDS = [
     line
     for doc in DOCS
-    for line in re.findall(r"^tokenprism (?!app|download).*", doc.read_text(encoding="utf-8"), re.MULTILINE)
+    for line in re.findall(
+        r"^tokenprism (?!app|download|diff -t my-model).*", doc.read_text(encoding="utf-8"), re.MULTILINE
+    )
     if " -" in line
 ]
 

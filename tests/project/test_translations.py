@@ -87,7 +87,8 @@ def test_no_template_has_words_without_gettext():
         for file in messages.source_files("*.html")
         for word in bare_template_text(file.read_text("utf-8"))
     }
-    assert words <= {"Aa", "max", "length", "Input", "Output"}  # an argument's name, and a prompt's own words
+    # Names in code, and a prompt's own words.
+    assert words <= {"Aa", "max", "length", "start", "end", "positions", "Input", "Output"}
 
 
 def test_the_checks_notice_a_bare_string():

@@ -84,7 +84,7 @@ def learn_merges(
 ) -> list[Entry]:
     """Up to `count`, the commonest pair first."""
     marked = _marking_words(library)
-    pieces = [marked.id_to_token(at) or "" for at in range(marked.token_to_id(_WORD_START) + 1)]
+    pieces = [marked.id_to_token(at) or "" for at in range((marked.token_to_id(_WORD_START) or 0) + 1)]
     apart = {*marked.get_added_tokens_decoder(), len(pieces) - 1}
     if library.model.byte_fallback:  # as SentencePiece does, it merges only letters
         apart |= {at for at, piece in enumerate(pieces) if not _IN_A_WORD.fullmatch(piece)}
@@ -156,8 +156,9 @@ def by_worth(entries: Sequence[Entry], saved: Sequence[int]) -> list[Entry]:
 
 def old_ids(library: tokenizers.Tokenizer, entries: Sequence[Entry]) -> list[list[int]]:
     """For each entry, the tokens that `library`, the base, makes of it."""
+    old = library.get_vocab()
     made: dict[str, list[int]] = {}
     for piece, halves in entries:
         parts = halves or [f"<0x{byte:02X}>" for byte in piece.encode()]
-        made[piece] = [at for part in parts for at in made.get(part) or [library.token_to_id(part)]]
+        made[piece] = [at for part in parts for at in made.get(part) or [old[part]]]
     return list(made.values())

@@ -114,14 +114,13 @@ def _keep_from_byte_decoder(library: tokenizers.Tokenizer, tokens: Sequence[str]
     """It would read a letter such as ü as one byte, so such a token is respelt in bytes on its way there."""
     respelling = []
     for token in (token for token in tokens if not token.isascii() and unspell(token) is not None):
-        if (token_id := library.token_to_id(token)) < (base.vocab_size or 0) and base.token_bytes(
-            token_id
-        ) != token.encode():
+        token_id = library.token_to_id(token) or 0
+        if token_id < (base.vocab_size or 0) and base.token_bytes(token_id) != token.encode():
             template = N_(
                 "{token} is how this vocabulary spells other bytes, so it cannot be added. Leave it out."
             )
             raise TokenprismError(template, token=token)
-        piece = library.id_to_token(token_id)
+        piece = library.id_to_token(token_id) or token
         whole = tokenizers.Regex(rf"\A{re.escape(piece)}\z")
         respelling.append(tokenizers.decoders.Replace(whole, spell(piece.encode())))
     if respelling and library.decoder:

@@ -205,9 +205,9 @@ def test_printed_code_gives_the_same_ids(capsys):
 
 def test_openai_chat_is_estimated_by_the_cookbooks_rule(capsys):
     messages = [{"role": "user", "name": "Ann", "content": "Good morning"}, calling({})]
-    estimate = chat(load("o200k_base"), messages, [GET_TIME])
+    estimate = chat(load("o200k_base"), messages)
     words = sum(
         len(reference("o200k_base")(text, False)) for text in ("user", "Ann", "Good morning", "assistant")
     )
     assert estimate.count == 2 * 3 + words + 1 + 3 == printed(chat_code(estimate), capsys)
-    assert notes(estimate)["not_estimated"].names == ("tools", "tool_calls")
+    assert notes(estimate)["not_estimated"].names == ("tool_calls",)

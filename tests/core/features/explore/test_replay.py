@@ -141,5 +141,5 @@ def test_dropout_and_rules_are_said_to_have_no_replay(tmp_path):
 def test_steps_that_miss_the_real_tokens_are_not_shown():
     explanation = Explanation(load("gpt2").encode("tokenization"))
     explanation.pipeline = load("roberta-base").pipeline
-    with pytest.raises(TokenprismError, match="shows no steps"):
+    with pytest.raises(TokenprismError, match="no steps are shown"):
         explanation.word_at(0)

@@ -18,9 +18,7 @@ def draw(result: BuildResult) -> Figure:
         return _extended(result)
     if page.tab == "grow":
         report = result.grown.report
-        html = sentence("{said}", said=joined(summary(report))) + side_by_side(
-            languages_table(report), words_table(report)
-        )
+        html = sentence(joined(summary(report))) + side_by_side(languages_table(report), words_table(report))
         return Figure(label(page.base), html, {"added": len(report.old_ids)})
     if page.tab != "train":
         raise TokenprismError(NEEDS_UPLOAD)

@@ -35,14 +35,14 @@ def draw(result: ExploreResult) -> Figure:
         return Figure(label(page.tokenizer), decoded_view(result.decoded), values)
     if page.tab == "race":
         raise no_figure(*(tab for tab in Explore.tab.among if tab != "race"))
-    if page.tab == "chunks":
-        return _chunks(result)
     encoding = result.encoding
-    html = counts(encoding, count_words(encoding.text)) + tokens_of(
-        encoding, page.show, whitespace=page.whitespace
-    )
+    counted, findings = counts(encoding, count_words(encoding.text)), ""
     if result.round_trip.changes or result.round_trip.differs_at is not None:
-        html += findings_view(encoding, result.round_trip)
+        findings = findings_view(encoding, result.round_trip)
+    if page.tab == "chunks":
+        figure = _chunks(result)
+        return replace(figure, html=counted + findings + figure.html)
+    html = counted + tokens_of(encoding, page.show, whitespace=page.whitespace) + findings
     figure = Figure(
         label(page.tokenizer), html, values_of(encoding), cuts=_cuts(encoding), counting=counting_of(encoding)
     )
