@@ -27,6 +27,9 @@ class TokenprismError(Exception):
     def __str__(self) -> str:
         return self.message()
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.message()!r})"
+
 
 class NetworkError(TokenprismError):
     """A download was needed and could not be made."""

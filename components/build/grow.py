@@ -51,7 +51,7 @@ def grow_tab(page: Build) -> None:
 
 
 def _show_report(report: Report) -> None:
-    say("{said}", said=joined(summary(report)))
+    say(joined(summary(report)))
     left, middle, right = st.columns(3, gap="medium")
     if report.curve:
         sizes, before = [size for size, _tokens in report.curve], report.curve[0][1]

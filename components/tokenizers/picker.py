@@ -61,7 +61,7 @@ def pick_name(field: Field[Any] | Input[Any], title: str | None = None, usual: s
     source = input_for(field)
 
     def change(typed: str | None) -> None:
-        if typed == _UPLOAD:
+        if _means_upload(typed or ""):
             st.session_state[_UPLOAD] = True
         elif name := name_for(typed or ""):
             source.change(name)
@@ -80,7 +80,7 @@ def pick_name(field: Field[Any] | Input[Any], title: str | None = None, usual: s
 
 def pick_names(field: Tokenizers) -> None:
     def change(typed: list[str]) -> None:
-        if _UPLOAD in typed:
+        if any(map(_means_upload, typed)):
             st.session_state[_UPLOAD] = True
             return
         names = tuple(dict.fromkeys(filter(None, map(name_for, typed))))
@@ -104,6 +104,13 @@ def pick_names(field: Tokenizers) -> None:
 
 def _upload_line() -> dict[str, str]:
     return {_UPLOAD: _("Upload a tokenizer…")}
+
+
+def _means_upload(typed: str) -> bool:
+    """The line itself, or the start of its words, typed and entered."""
+    state.resume_language()
+    words = typed.strip().casefold()
+    return typed == _UPLOAD or (len(words) > 1 and _upload_line()[_UPLOAD].casefold().startswith(words))
 
 
 def _leave_to_upload() -> None:

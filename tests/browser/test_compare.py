@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from scripts.harness import paste, settle
-from tests.browser.actions import CHINESE, download, upload
+from tests.browser.actions import CHINESE, choose, download, upload
 
 
 def test_hovering_a_character_lights_its_token_in_every_row(visit):
@@ -59,5 +59,6 @@ def test_file_of_many_texts_gives_totals_the_share_cut_and_a_download(visit):
 def test_doubtful_encoding_is_asked_about(visit):
     page = visit("compare", tokenizer="whitespace,whitespace", tab="many")
     upload(page, a_txt=(b"tea " * 100_000 + b"\n") * 11 + "价格只要".encode("gbk") + b"\x8020\n")
-    page.get_by_role("button", name=re.compile("^GBK")).click()
+    expect(page.get_by_text("Row 12 of a.txt is not valid utf-8")).to_be_visible()
+    choose(page, "Encoding", "gbk")
     expect(page.get_by_text("Texts counted: 12")).to_be_visible()

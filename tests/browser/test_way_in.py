@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.harness import settle
-from tests.browser.actions import PICKER, VOCABULARY, go_to, shared, upload
+from tests.browser.actions import PICKER, VOCABULARY, choose, go_to, shared, upload
 
 
 def test_menu_of_the_open_page_is_marked_and_the_picker_leads_to_an_upload(visit):
@@ -13,9 +13,7 @@ def test_menu_of_the_open_page_is_marked_and_the_picker_leads_to_an_upload(visit
     expect(marked).to_have_count(0)
     go_to(page, "Vocabulary")
     expect(marked).to_contain_text("Look at text")
-    page.get_by_role("combobox", name=PICKER).click()
-    page.get_by_role("combobox", name=PICKER).fill("Upload")
-    page.get_by_role("option", name="Upload a tokenizer…").click()
+    choose(page, PICKER, "Upload")
     expect(marked).to_contain_text("Work on a model")
     upload(page, vocab_txt=VOCABULARY)
     expect(page.get_by_text("The other pages now use it.")).to_be_visible()

@@ -109,8 +109,8 @@ def _extension_lines(made: Extended, output: Path) -> Iterator[str]:
     yield f"Saved {made.vocab_size:,} entries in {output}."
     yield joined(summary(report))
     tables = {
-        "Entries added, and the held-out text's tokens": [
-            Cost(f"{entries:,}", report.curve[0][1], tokens)
+        "The held-out text's tokens": [
+            Cost(f"with {entries:,} entries", report.curve[0][1], tokens)
             for entries, tokens in report.curve[::-2][::-1]
             if entries
         ],
@@ -180,7 +180,7 @@ def convert(
         texts = (
             stack.enter_context(texts_of(file, reading_of(None, encoding, column, None, None)))()
             if file
-            else converting.sample_texts()
+            else converting.sample_texts(every_sentence=bool(tokens))
         )
         report = converting.agreement(original, made, texts)
         save(saving.folder_files(made))

@@ -23,7 +23,7 @@ _USUAL = ("utf-8", "gb18030", "cp950", "cp932", "cp1252", "utf-16")
 _DETECTED = (
     *_USUAL,
     *("ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp949", "euc-jp"),
-    *("cp874", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp874", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256"),
 )
 # A file that starts as ASCII may go on as UTF-8, and Windows writes Big5 as code page 950.
 _READ_AS = {"ascii": "utf-8", "big5hkscs": "cp950"}

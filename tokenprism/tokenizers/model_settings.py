@@ -12,6 +12,8 @@ class Served(NamedTuple):
     """llama.cpp stops at these too, though the file need not say so."""
     unused: frozenset[int]
     """Entries that only fill the vocabulary up to the model's size."""
+    pre: str | None
+    """A BPE's `tokenizer.ggml.pre`."""
     go_template: str | None = None
     """Ollama's, which it uses in place of the file's."""
 

@@ -63,8 +63,8 @@ def answer_notes(made: Batch, answer: Answer) -> Iterator[Note]:
     )
     if (count := text.count(wanted := text[answer.start : answer.end])) > 1:
         template = N_(
-            "The answer stands {count:,} times in the context. The one at offset {start:,} is used; select "
-            "another to change that."
+            "The answer appears {count:,} times in the context. The one at offset {start:,} is used; "
+            "select another to change that."
         )
         yield Note(template, {"count": count, "start": answer.start}, "repeated_answer")
     if not tokens:

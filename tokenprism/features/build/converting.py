@@ -27,9 +27,10 @@ AWKWARD_TEXTS = (
 _MOST_KEPT = 20
 
 
-def sample_texts() -> list[str]:
-    """Awkward texts, and a sentence in each built-in language."""
-    return [*AWKWARD_TEXTS, *(sentences[0] for sentences in built_in().values())]
+def sample_texts(*, every_sentence: bool = False) -> list[str]:
+    """Awkward texts, and the first or every sentence of each built-in language."""
+    count = None if every_sentence else 1
+    return [*AWKWARD_TEXTS, *(text for sentences in built_in().values() for text in sentences[:count])]
 
 
 def as_fast(tokenizer: Tokenizer, name: str | None = None) -> HuggingFaceTokenizer:

@@ -144,3 +144,8 @@ def test_training_keeps_marks_with_their_letters():
     )
     text = f"{HINDI[0].split()[0]} Über น้ำ"
     assert pieces.decode(pieces.encode(text).body_ids) == text.lower()
+
+
+def test_added_word_that_breaks_up_ordinary_ones_is_warned_of_without_a_sample(tmp_path):
+    done = cli("convert", "-t", "gpt2", "--add", "tio", "-o", tmp_path / "out")
+    assert b"Texts that get longer" in done.stderr

@@ -180,3 +180,14 @@ def test_diff_leads_with_what_a_faulty_conversion_does(tmp_path, fault, kind):
 def test_bert_file_refuses_a_typed_start_of_word_marker():
     with pytest.raises(tokenprism.TokenprismError, match="start of a word"):
         tokenprism.load(ggufs.shipped("bert-bge.gguf")).encode("a▁b")
+
+
+def test_marker_that_lost_its_type_is_an_error_and_diff_names_each_cause(tmp_path):
+    base = load(SMOL)
+    types = [3 if at in base.control_ids - {1} else 1 for at in range(base.vocab_size)]
+    served = tokenprism.load(ggufs.converted(base, tmp_path / "a.gguf", "gpt-2", 0, token_types=types))
+    first = tokenprism.doctor(served).findings[0]
+    assert (first.kind, first.severity, first.commonest) == ("split_marker", "error", ["<|im_start|>"])
+    causes = {note.kind: str(note) for note in tokenprism.diff(base, served).problems}
+    assert "<|im_start|>" in causes["split_marker"]
+    assert "gpt-2" in causes["split_pattern"]

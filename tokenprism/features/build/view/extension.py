@@ -10,7 +10,7 @@ from tokenprism.view.base.tables import plain_table
 
 
 def change(cost: Cost) -> str:
-    return "−" + percent(1 - cost.after / cost.before) if cost.after < cost.before else "–"
+    return f"−{1 - cost.after / cost.before:.1%}" if cost.after < cost.before else "–"
 
 
 def summary(report: Report) -> list[str]:

@@ -44,7 +44,10 @@ class LlamaFactory(Trainer):
             if role == "tool" and number > 1 and said[number - 2][0] == "tool":
                 continue  # several results are joined into one turn
             if role not in (_ANSWERING if place % 2 else _ASKING):
-                template = N_("Turn {number} is from {role}, but LLaMA-Factory needs human and gpt by turns.")
+                template = N_(
+                    "Turn {number} is from {role}, but LLaMA-Factory needs user and assistant (or human "
+                    "and gpt) by turns, in lowercase."
+                )
                 raise SkippedError(template, number=number, role=role)
             place += 1
         if place % 2 or not place:

@@ -1,6 +1,7 @@
 """What changes for a model with the new tokenizer: where it stops, how it starts, what a chat becomes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.chat.samples import SAMPLE_CHATS, sample_texts
@@ -31,6 +32,19 @@ _GO_TEMPLATE = N_(
     "below."
 )
 _NO_TEMPLATE = N_("The new tokenizer has no chat template, so a server will guess how to lay out chats.")
+_SPLIT_MARKER = N_(
+    "The GGUF file splits {names}, since it does not mark that as a control token. List it among the added "
+    "tokens in the model's folder, and convert it again."
+)
+_NO_NFC = N_(
+    "Samples that differ only because llama.cpp does not normalize text: {count:,}. The conversion is not "
+    "at fault; apply Unicode NFC to text before you send it."
+)
+_PATTERN = N_(
+    "The likely cause is the file's split pattern, tokenizer.ggml.pre = {pre}. If that is not this "
+    "model's, convert it again with a current llama.cpp."
+)
+_MOST_NAMED = 5
 _CHAT_DIFFERS = N_("The model will get other tokens than it was trained on, for {chats}.")
 
 
@@ -83,3 +97,23 @@ def chat_differences(old: Tokenizer, new: Tokenizer) -> tuple[list[ChatDifferenc
             found.append(ChatDifference(name, mismatch(first, second.ids, new.label)))
     chats = tuple(Note(each.name) for each in found)
     return found, [Note(_CHAT_DIFFERS, {"chats": chats}, "chat_differs")] if found else []
+
+
+def conversion_causes(old: Tokenizer, new: Tokenizer, split: Sequence[str]) -> Iterator[Note]:
+    """Why a GGUF file splits the old one's markers, or the texts in `split`, otherwise."""
+    if old.facts.served or not (served := new.facts.served):
+        return
+    markers = {old.piece(at): at for at in sorted(old.control_ids)}
+    if lost := [
+        text
+        for text, at in markers.items()
+        if old.encode(text).body_ids == [at] and at not in new.encode(text).body_ids
+    ]:
+        yield Note(_SPLIT_MARKER, {"names": tuple(lost[:_MOST_NAMED])}, "split_marker")
+    others = [
+        text for text in split if old.encode(text).body_ids != new.encode(normalize("NFC", text)).body_ids
+    ]
+    if len(others) < len(split):
+        yield Note(_NO_NFC, {"count": len(split) - len(others)}, "no_nfc")
+    if others and served.pre:
+        yield Note(_PATTERN, {"pre": served.pre}, "split_pattern")

@@ -75,6 +75,7 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
             problems.append(
                 Note(_SPLIT, {"count": len(split), "total": len(tried), "text": split[0]}, "split_differs")
             )
+        problems += behaviour.conversion_causes(old, new, split)
     return Diff(
         old, new, added, removed, moved, found, template, samples, len(tried), same_library, chats, problems
     )

@@ -18,14 +18,18 @@ class Verdict(StrEnum):
 
 VERDICTS = {
     Verdict.IDENTICAL: (N_("Identical"), N_("No difference was found.")),
-    Verdict.COMPATIBLE: (N_("Compatible"), N_("They differ, but every old ID keeps its meaning.")),
+    Verdict.COMPATIBLE: (
+        N_("IDs kept"),
+        N_("Every old ID keeps its meaning, but the two differ in other ways."),
+    ),
     Verdict.INCOMPATIBLE: (
         N_("Not compatible"),
         N_("Old IDs lose or change their meaning, so a model or data made with the old one will not fit."),
     ),
 }
 OTHER_LIBRARIES = N_(
-    "They come from different libraries, so their stages are compared only through the sample texts."
+    "They are stored in different formats, so their settings cannot be compared. Their results on sample "
+    "texts are."
 )
 
 

@@ -27,6 +27,12 @@ _KINDS = KINDS | {
         N_("The text now gets a new ID, so what the model learnt about the old one is lost."),
         N_("Leave these out when you add tokens."),
     ),
+    "split_marker": Wording(
+        "error",
+        N_("Markers of the chat template that are split"),
+        N_("The model was trained on each as one token, so it misreads every chat that has one."),
+        N_("List them among the added tokens in the model's folder, and convert it again."),
+    ),
     "unreachable": Wording(
         "warning",
         N_("Entries that no text encodes to"),

@@ -15,6 +15,7 @@ from tokenprism.tokenizers.replay.pipeline import Chunk
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _RESERVED = re.compile(r"\[unused\d+\]|<0x[0-9A-F]{2}>|<unused\d+>|madeupword\d+|<[ST]>")
+_MARKER = re.compile(r"<.*\w.*>|\[.*\w.*\]")
 _MOST_NAMED = 100
 
 
@@ -25,10 +26,13 @@ def entry_faults(tokenizer: Tokenizer) -> Iterator[Symptom]:
         yield _about("too_many_entries", tokenizer, beyond, template, rows=rows)
     if isinstance(tokenizer, HuggingFaceTokenizer):
         yield from _added_faults(tokenizer)
-    if lost := list(_unreachable(tokenizer)):
-        yield _about(
-            "unreachable", tokenizer, lost, N_("The text of {token}, ID {id}, is split into other tokens.")
-        )
+    lost, source = list(_unreachable(tokenizer)), str(tokenizer.chat_settings.chat_template or "")
+    markers = [at for at in lost if _MARKER.fullmatch(piece := tokenizer.piece(at)) and piece in source]
+    for kind, ids in (("split_marker", markers), ("unreachable", sorted({*lost} - {*markers}))):
+        if ids:
+            yield _about(
+                kind, tokenizer, ids, N_("The text of {token}, ID {id}, is split into other tokens.")
+            )
 
 
 def _about(kind: str, tokenizer: Tokenizer, ids: Sequence[int], template: str, **values: object) -> Symptom:

@@ -132,7 +132,8 @@ class _Vocabulary:
         limit = limit if isinstance(limit, int) and limit > 0 else None
         # With gpt-oss, <|end|> closes a part of an answer.
         inner = self.ids.get("<|end|>") if "<|return|>" in self.ids else None
-        served = Served(frozenset(self.endings) - {inner}, frozenset(self.of_type(UNUSED)))
+        pre = self.pre if self.model == "gpt2" else None
+        served = Served(frozenset(self.endings) - {inner}, frozenset(self.of_type(UNUSED)), pre)
         stop_ids = tuple(at for at in dict.fromkeys(stops) if 0 <= at < len(self.pieces))
         return ModelFacts(limit, self.file if limit else None, None, stop_ids, self.file, served=served)
 
