@@ -148,4 +148,4 @@ def test_training_keeps_marks_with_their_letters():
 
 def test_added_word_that_breaks_up_ordinary_ones_is_warned_of_without_a_sample(tmp_path):
     done = cli("convert", "-t", "gpt2", "--add", "tio", "-o", tmp_path / "out")
-    assert b"Texts that get longer" in done.stderr
+    assert "Texts that get longer" in done.stderr
