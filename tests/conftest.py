@@ -44,7 +44,8 @@ SLOW = (
     *("tests/browser/", "tests/pages/", "docs/", "README", "tests/project/test_docs.py::test_command"),
     *(f"tests/core/{name}" for name in ("models", "courses/test_built_in", "tokenizers/sources", "cli")),
     "tests/core/features/chat/test_recent_models",
-    "tests/core/features/dataset/test_trainers",
+    "tests/core/features/batch/test_answers",
+    *(f"tests/core/features/dataset/test_{name}" for name in ("trainers", "reports", "worker")),
 )
 LONGEST_FIRST = ["keeping", "models", "catalogue", "chats", "offline", "tests/browser/", ""]
 
