@@ -18,7 +18,7 @@ from components.shell import (
     tab_storage,
 )
 from components.shell.state import bind
-from components.shell.streamlit_dom import downloads, words
+from components.shell.streamlit_dom import downloads, sessions, words
 from tokenprism import settings
 from tokenprism.features.pages import PAGES, RECORDS
 from tokenprism.i18n import LANGUAGES, _, language
@@ -45,6 +45,7 @@ class _Styles:
 
 
 def run() -> None:
+    sessions.share_lock()
     visitor_cache.most_mb = settings.download_mb()
     language.set(links.readers_language())
     state.choices().language = language.get()

@@ -105,5 +105,5 @@ def open_tab(field: Source, labels: dict[str, str]) -> Any:
     source, names = input_for(field), {label: tab for tab, label in labels.items()}
     by_label = Input(source.key, labels[source.value], lambda label: source.change(names[label]))
     # No default: to Streamlit, tabs with another default are other tabs, which would lose the focus.
-    tabs = st.tabs(list(names), **bind(by_label, by_label.value))
+    tabs = st.tabs(list(names), **bind(by_label, by_label.value, variant=tuple(names)))
     return tabs[list(labels).index(source.value)]

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.harness import settle
-from tests.browser.actions import PICKER, VOCABULARY, choose, go_to, shared, upload
+from tests.browser.actions import PICKER, VOCABULARY, choose, go_to, open_tab, shared, upload
 
 
 def test_menu_of_the_open_page_is_marked_and_the_picker_leads_to_an_upload(visit):
@@ -36,6 +36,14 @@ def test_result_is_on_the_first_screen(visit, stem, result, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     expect(page.locator(result).first).to_be_in_viewport(ratio=0.99)
     page.set_viewport_size(usual)
+
+
+def test_tab_stays_open_when_present_adds_another(visit):
+    page = visit("sentiment")
+    open_tab(page, "Attention weights")
+    page.get_by_text("Present", exact=True).click()
+    expect(page.get_by_role("tab", name="From text to label")).to_be_attached()
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Attention weights")
 
 
 def test_in_chinese_the_sentiment_example_is_the_one_that_the_model_read(visit):

@@ -1,6 +1,7 @@
-"""Streamlit keeps a disconnected session until another disconnects, and has no public call to end one."""
+"""What Streamlit has no public call for: ending a session, and keeping its runs apart."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -14,8 +15,18 @@ GRACE_SECONDS = 20
 """A browser that is back within this time finds its session. A later one restores it from the tab."""
 
 
+def share_lock() -> None:
+    """A run that is being replaced goes on for a moment, and each run locks the state with its own lock."""
+    if context := get_script_run_ctx():
+        lock = st.session_state.setdefault("lock", threading.RLock())
+        object.__setattr__(context.session_state, "_lock", lock)
+
+
 def end_when_gone(then: Callable[[], None]) -> None:
-    """End this session once its browser has gone, with its results and downloads."""
+    """End this session once its browser has gone, with its results and downloads.
+
+    Streamlit would keep it until another disconnects.
+    """
     if context := get_script_run_ctx():
         _while_connected(partial(_end, context.session_id, context.session_state._state, then))
 

@@ -28,7 +28,7 @@
   lines() {
     const passedOver = `style, script, [data-testid=stIconMaterial], [data-testid=InputInstructions],
       .tp-details, .tp-mirror, .tp-exercise, .tp-stepper, .tp-figure-steps, .tp-figure-details, .stDataFrame,
-      .stPagination button:not([aria-current])`;
+      .stPagination button:not([aria-current]), .xtick, .ytick`;
     const read = (node) => {
       if (node.nodeType === Node.TEXT_NODE) return node.data.trim() ? [node.data] : [];
       if (node.nodeType !== Node.ELEMENT_NODE || node.matches(passedOver) || node.hidden) return [];

@@ -21,7 +21,8 @@ SELECTORS = {
     "select": ".stSelectbox input",
     "several": ".stMultiSelect input",
     "switch": ".stCheckbox label",
-    "choice": ".stButtonGroup button:not([aria-label^=Help]), [role=tab], .stPagination button",
+    "choice": ".stButtonGroup button:not([aria-label^=Help]), [role=tab], "
+    "[data-testid=stPaginationPrev], [data-testid=stPaginationNext]",
     "slider": ".stSlider input",
     "panel": "[data-testid=stPopoverButton], .stExpander summary",
     "upload": ".stFileUploader",
@@ -73,8 +74,9 @@ class Screen:
             at for at, pair in enumerate(zip(self.panels(), wanted, strict=False)) if len({*pair}) > 1
         ]
         for at in sorted(differing, key=lambda at: panels.nth(at).get_attribute("aria-haspopup") or ""):
-            panels.nth(at).dispatch_event("click")
-            self.settle()
+            if self.panels()[at] != wanted[at] and panels.nth(at).is_visible():  # a help makes a hidden twin
+                panels.nth(at).dispatch_event("click")
+                self.settle()
 
     def settle(self):
         self.page.mouse.move(0, 0)

@@ -142,21 +142,23 @@ def _number(screen, control, random):
 
 
 def _select(screen, control, random):
-    place = random.random()
+    place, picked = random.random(), []
 
     def take(on):
         box = on.find(control)
-        box.scroll_into_view_if_needed()
+        box.evaluate("box => box.scrollIntoView({ block: 'center' })")
         on.settle()  # a scroll that is reported after the click closes the list
         box.click()
         options = on.page.get_by_role("listbox").get_by_role("option")
         expect(on.page.get_by_role("listbox")).to_be_visible()
+        on.settle()  # the list draws only the lines around the chosen one, once it has scrolled there
         labels = options.all_inner_texts()
         places = [
             at for at, each in enumerate(labels) if _AT_HAND.search(each) or not _NAMED.search(control.key)
         ]
         if places:
-            options.nth(at := places[int(place * len(places))]).click()
+            picked.append(labels[places[int(place * len(places))]])
+            options.nth(at := labels.index(picked[0])).click()
         if not places or control.kind == "several":
             box.blur()
             return None
