@@ -43,6 +43,7 @@ def test_tab_stays_open_when_present_adds_another(visit):
     open_tab(page, "Attention weights")
     page.get_by_text("Present", exact=True).click()
     expect(page.get_by_role("tab", name="From text to label")).to_be_attached()
+    settle(page)  # until the run ends, the old tabs stand beside the new
     expect(page.get_by_role("tab", selected=True)).to_have_text("Attention weights")
 
 
