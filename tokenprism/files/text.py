@@ -30,13 +30,13 @@ _READ_AS = {"ascii": "utf-8", "big5hkscs": "cp950"}
 # € as Windows writes it in Big5 and in GBK, which chardet's tables lack.
 _EURO = re.compile(rb"\xa3\xe1|\x80\d|\d\x80")
 _NOT_LATIN = re.compile(rb"[\x80-\xff]{3}|[\x80-\xff][@-~][\x80-\xff]{2}")
-_NEIGHBOURS, _SAMPLE_WORDS, _SAMPLE_BYTES = 6, 400, 2_000
+_NEIGHBOURS, _SAMPLE_WORDS, _SAMPLE_BYTES = 12, 400, 2_000
 # No encoding takes more than four bytes a character, or for its mark.
 MOST_BYTES = 4 * (MAX_CHARACTERS + 1)
 LONGEST_LINE = 16 * MAX_CHARACTERS
 UNDECODED = "\udcff"
 """Half of a surrogate pair, which no valid bytes decode to."""
-_CHUNK = 1 << 18
+_MARKED, _CHUNK = "tokenprism-marked", 1 << 18
 _TOO_LONG = N_("{name} has more than {limit:,} characters, which is the limit. Split it up.")
 
 
@@ -75,18 +75,12 @@ def exact_text(
 ) -> tuple[str, str]:
     """A file's whole text, line ends included, and the encoding that was used."""
     most_bytes = MOST_BYTES * limit // MAX_CHARACTERS
-    data = stream.read(most_bytes + 1)
-    if len(data) <= most_bytes:
-        data = packing.unpacked(io.BytesIO(data), name).read(most_bytes + 1)
+    if len(data := stream.read(most_bytes + 1)) <= most_bytes:
+        source, text = open_text(io.BytesIO(data), name, encoding), ""
+        if all(len(text := text + chunk) <= limit for chunk in source.exact_chunks()):
+            return text, source.encoding
     packing.refuse_other_packing(data, name)
-    if len(data) > most_bytes:
-        raise TokenprismError(_TOO_LONG, name=name, limit=limit)
-    encoding = encoding or detect(data[:MOST_BYTES], name)
-    with _decoding(name, encoding) as errors:
-        text = data.decode(encoding, errors).removeprefix("\ufeff")
-    if len(text) > limit:
-        raise TokenprismError(_TOO_LONG, name=name, limit=limit)
-    return text, encoding
+    raise TokenprismError(_TOO_LONG, name=name, limit=limit)
 
 
 def open_text(stream: BinaryIO, name: str, encoding: str | None = None) -> "Text":
@@ -118,9 +112,9 @@ class Text:
 
     def lines(self) -> Iterator[str]:
         """Each with its own line end."""
-        with _decoding(self.name, self.encoding) as errors:
+        with _decoding(self.name, self.encoding):
             self.stream.seek(0)
-            reader = _Borrowing(self.stream, self.encoding, f"{errors}-marked", newline="")
+            reader = _Borrowing(self.stream, self.encoding, _MARKED, newline="")
             line = reader.readline(LONGEST_LINE).removeprefix("\ufeff")
             while line:
                 if len(line) >= LONGEST_LINE - 1:
@@ -134,10 +128,10 @@ class Text:
 
     def chunks(self) -> Iterator[str]:
         """The text in parts of any length."""
-        with _decoding(self.name, self.encoding) as errors:
+        with _decoding(self.name, self.encoding):
             self.stream.seek(0)
             parts = iter(partial(getattr(self.stream, "read1", self.stream.read), _CHUNK), b"")
-            chunks = codecs.iterdecode(parts, self.encoding, f"{errors}-marked")
+            chunks = codecs.iterdecode(parts, self.encoding, _MARKED)
             yield next(chunks, "").removeprefix("\ufeff")
             yield from chunks
 
@@ -178,24 +172,14 @@ class _Borrowing(io.TextIOWrapper):
         pass
 
 
-def _gbk_euro(error: UnicodeError) -> tuple[str, int]:
-    """Windows writes € in GBK as the byte 0x80, which Python's codec lacks."""
-    if isinstance(error, UnicodeDecodeError) and error.object[error.start] == 0x80:
-        return "€", error.start + 1
-    raise error
-
-
-def _marked(errors: str, error: UnicodeError) -> tuple[str | bytes, int]:
+def _marked(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    try:
-        return codecs.lookup_error(errors)(error)
-    except UnicodeDecodeError:
-        return UNDECODED, error.end
+    if error.encoding in ("gbk", "gb18030") and error.object[error.start] == 0x80:
+        return "€", error.start + 1  # as Windows writes it, which Python's codecs lack
+    return UNDECODED, error.end
 
 
-codecs.register_error("gbk-euro", _gbk_euro)
-codecs.register_error("gbk-euro-marked", partial(_marked, "gbk-euro"))
-codecs.register_error("strict-marked", partial(_marked, "strict"))
+codecs.register_error(_MARKED, _marked)
 
 
 def _other_encodings(encoding: str) -> list[str]:
@@ -203,16 +187,15 @@ def _other_encodings(encoding: str) -> list[str]:
 
 
 @contextmanager
-def _decoding(name: str, encoding: str) -> Iterator[str]:
-    """The `errors` argument to decode with. Bytes that do not fit become a question."""
+def _decoding(name: str, encoding: str) -> Iterator[None]:
+    """A codec that refuses the whole file, as UTF-16 does without its mark, becomes a question."""
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
         template = N_("{encoding} is not an encoding. Try utf-8, utf-16, gbk, big5, shift-jis or cp1252.")
         raise TokenprismError(template, encoding=encoding) from None
-    codec = codecs.lookup(encoding).name
     try:
-        yield "gbk-euro" if codec in ("gbk", "gb18030") else "strict"
+        yield
     except UnicodeError:
         template = N_("{name} is not valid {encoding}. Name its encoding, or save it as UTF-8.")
         raise UnsureEncodingError(

@@ -183,6 +183,14 @@ def test_few_words_in_a_long_english_file_decide_its_encoding(words, encoding):
     assert read(as_csv([["id", "text"], *enumerate(texts)]).encode(encoding), "a.csv") == texts
 
 
+@pytest.mark.parametrize("word", ["£5", "½", "naïve"])
+def test_one_western_word_is_read_whatever_english_stands_around_it(word):
+    around = "\n".join(built_in()["en"])
+    for sentence in built_in()["en"]:
+        text = f"{around}\n1,{sentence[:-1]} {word} ok\n{around}"
+        assert exact_text(io.BytesIO(text.encode("cp1252")), "a.txt") == (text, "cp1252")
+
+
 def test_bytes_that_do_not_fit_are_a_question_and_an_answer_reads_the_file():
     data = "\n".join(CHINESE).encode("gbk") + b"\x8020 each"
     with pytest.raises(UnsureEncodingError) as asked:
