@@ -117,7 +117,7 @@ def with_ms_swift(model: str, rows: Any, limit: int, template: str) -> list[Outc
 
     def prepare(at: int) -> Outcome:
         (row,) = AutoPreprocessor()(rows.select([at]), load_from_cache_file=False, enable_auto_mapping=True)
-        encoder.set_mode("rlhf" if "rejected_response" in row else "train")
+        encoder.set_mode("rlhf" if row.keys() & {"rejected", "rejected_response"} else "train")
         return _outcome(encoder.encode(row))
 
     return _each(prepare, range(len(rows)), "skipped")
