@@ -23,8 +23,7 @@ def upload_tab(page: Build) -> None:
     with left:
         label = _(
             "`tokenizer.json`, `vocab.txt`, `vocab.json` with `merges.txt`, a SentencePiece `.model`, "
-            "`tekken.json`, a tiktoken rank file, a GGUF model of any size, or a saved folder as its files "
-            "or a zip"
+            "`tekken.json`, a tiktoken rank file, a GGUF model, or a saved folder as its files or a zip"
         )
         files = uploads.pick_files(Build.files, label, joins=belong_together)
     with right, st.container(horizontal=True):
@@ -43,7 +42,10 @@ def upload_tab(page: Build) -> None:
         case = select(_("Capitals, for a `vocab.txt`"), cases, Build.case, help=about)
     if not files:
         st.caption(
-            _("The files may have any names. Only you can use what you upload, and no code in it is run.")
+            _(
+                "A GGUF model may be of any size, since your browser sends only its tokenizer. The files may "
+                "have any names. Only you can use what you upload, and no code in it is run."
+            )
         )
     elif page.opened != (source := " ".join([*(file.upload.id for file in files), pattern, case])):
         with st.spinner(_("Reading the vocabulary…")):

@@ -93,7 +93,7 @@ def _how_read(page: Dataset, sources: list[Source]) -> list[str]:
     for shape in dict.fromkeys(source.shape for source in sources):
         columns = " + ".join(map(literal, shape.columns))
         sentences.append(
-            _("Read as {shape}, from {columns}.").format(shape=_(NAMES[shape.kind]), columns=columns)
+            _("Read as {shape}. Columns used: {columns}.").format(shape=_(NAMES[shape.kind]), columns=columns)
         )
     return sentences
 

@@ -24,8 +24,8 @@ def search_tab(result: VocabularyResult) -> None:
     lengths, longest = result.lengths, result.longest
     orders: dict[Order, str] = {
         "id": _("Best match, then ID"),
-        "longest": _("Longest first"),
-        "shortest": _("Shortest first"),
+        "longest": _("Longest tokens first"),
+        "shortest": _("Shortest tokens first"),
         "text": _("By text"),
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):

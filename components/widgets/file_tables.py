@@ -18,7 +18,7 @@ from components.widgets.display import explained, message_of
 from components.widgets.inputs import select
 from components.widgets.uploads import File, pick_files
 from tokenprism.files.packing import head_of, unpacked
-from tokenprism.files.reading import Format
+from tokenprism.files.reading import Format, format_of
 from tokenprism.files.table import Table
 from tokenprism.files.text import UnsureEncodingError
 from tokenprism.i18n import _
@@ -28,6 +28,7 @@ _PREVIEW_ROWS = 4
 _LAST_HEADER_ROW = 100
 _SAMPLE_BYTES, _SAMPLE_CHARACTERS = 400, 48
 _DETECT = "detect"
+_NO_HEADER = (Format.JSON, Format.JSONL, Format.PARQUET, Format.ARROW)
 TextReader = Callable[[BinaryIO, str, str | None], tuple[str, str]]
 _ENCODINGS: dict[str | None, str] = {
     "utf-8": "UTF-8",
@@ -75,8 +76,9 @@ def pick_reading(file: File) -> DeltaGenerator:
     with (options := st.container(horizontal=True)):
         pick_encoding(file)
         _select_or_detect(_("Format"), formats, file.option("format"))
-        about = _("The row that names the columns.")
-        _select_or_detect(_("Header row"), headers, file.option("header_row"), help=about)
+        if (file.upload.format or format_of(file.name)) not in _NO_HEADER:
+            about = _("The row that names the columns.")
+            _select_or_detect(_("Header row"), headers, file.option("header_row"), help=about)
     return options
 
 

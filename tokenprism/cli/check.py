@@ -121,7 +121,7 @@ def _lines(report: Report) -> Iterator[str]:
         files = [str(part.file) for part in report.parts if part.shape == shape]
         named = files[0] if len(files) == 1 else f"{len(files):,} files"
         columns = " + ".join(map(str, shape.columns))
-        yield f"Read {named} as {NAMES[shape.kind]}, from {columns}. If wrong, pass --shape or --column."
+        yield f"Read {named} as {NAMES[shape.kind]} (columns: {columns}). If wrong, pass --shape or --column."
     lost = f" ({report.trained_tokens_lost:,} more are cut off)" if report.trained_tokens_lost else ""
     trained = figure(report.trained_tokens) + lost
     yield f"rows: {report.rows:,} · tokens: {report.tokens:,} · trained: {trained}"

@@ -28,6 +28,11 @@ def paint(encoding: Encoding, *, colour: bool) -> str:
     >>> from tokenprism import load
     >>> paint(load("byte").encode("a 爱"), colour=False)
     'a|·|爱³'
+
+    An arrow says what became of text that the model does not get.
+
+    >>> paint(load("bert-base-uncased").encode("a 😀 \\x07", special_tokens=False), colour=False)
+    'a|·|😀⇒[UNK]|·\\\\x07⇒∅'
     """
     parts, tints = [], cycle(_TINTS)
     for span in encoding.spans:
@@ -35,6 +40,10 @@ def paint(encoding: Encoding, *, colour: bool) -> str:
         text = printable((span.text or encoding.pieces[span.tokens[0]]).translate(_MARKS))
         if len(span.tokens) > 1:
             text += str(len(span.tokens)).translate(_SUPERSCRIPT)
+        if kind is Kind.UNKNOWN:
+            text += f"⇒{printable(encoding.tokenizer.piece(encoding.tokenizer.unknown_id or 0))}"
+        elif kind is Kind.DROPPED:
+            text += "⇒∅"
         if colour:
             text = (_STYLES.get(kind) or next(tints)).render(text)
         parts.append(text + "\n" * span.text.count("\n"))

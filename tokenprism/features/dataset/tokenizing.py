@@ -20,7 +20,7 @@ from tokenprism.features.chat.forms import as_transformers_passes
 from tokenprism.features.chat.framing import TOOL_CHAT, framing_of
 from tokenprism.features.chat.layout import accepted
 from tokenprism.features.chat.many_masks import Masks, texts_of
-from tokenprism.features.chat.messages import Request, as_json
+from tokenprism.features.chat.messages import Request, as_json, text_of
 from tokenprism.features.chat.templates import (
     NoTemplateError,
     RefusalError,
@@ -43,6 +43,10 @@ from tokenprism.tokenizers.tokenizer import Tokenizer
 _NO_TEMPLATE = N_(
     "These rows are chats, and {name} has no chat template to lay them out. Pick the tokenizer of the chat "
     "model, or give a template."
+)
+_NEEDS_STRING = N_(
+    "The chat template needs the content of turn {number} as a string, not as null or a list. Beside a tool "
+    "call, an empty string will do."
 )
 
 
@@ -222,7 +226,9 @@ class Tokenizing(ExitStack):
         asked = iter(renderings[len(requests) :])
         for chat, request, rendering in zip(chats, requests, renderings, strict=False):
             prompt = next(asked) if chat.as_saved and chat.first else None
-            if isinstance(rendering, RefusalError) and not chat.as_saved:
+            if isinstance(rendering, RefusalError) and chat.as_saved:
+                rendering = self._content_refused(source, request) or rendering
+            elif isinstance(rendering, RefusalError):
                 with suppress(RefusalError):
                     request, rendering = accepted(self._worker(source), request)
             if isinstance(rendering, RefusalError):
@@ -232,6 +238,15 @@ class Tokenizing(ExitStack):
             else:
                 alone = prompt.text if prompt else None
                 yield _Written(chat._replace(request=request), rendering.text, False, alone, rendering)
+
+    def _content_refused(self, source: str, request: Request) -> RefusalError | None:
+        """The cause in plain words, where strings for contents are all that the template lacks."""
+        messages = [{**message, "content": text_of(message)} for message in request.messages]
+        number = common_start(messages, request.messages) + 1
+        with suppress(RefusalError):
+            self._worker(source).render(replace(request, messages=messages))
+            return RefusalError(_NEEDS_STRING, number=number)
+        return None
 
     def _content_beside_calls(self, source: str) -> dict[str, Any]:
         """Many templates refuse a call without content. Asking once spares each such row a second try."""

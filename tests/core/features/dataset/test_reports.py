@@ -154,4 +154,4 @@ def test_command_reads_a_pipe_and_exits_with_0_on_warnings():
         0,
         "No errors, but 1 warning to read. Trainer: TRL 1.21.",
     )
-    assert "plain text, from text" in done.stdout
+    assert "plain text (columns: text)" in done.stdout

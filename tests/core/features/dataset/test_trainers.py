@@ -205,3 +205,9 @@ def test_real_sets_are_counted_with_autotokenizer_and_lose_their_calls_to_smollm
         check(load(SMOL), reference_file("datasets/glaive_toolcall_zh_demo.json")).found["erased"].count
         == 157
     )
+
+
+@pytest.mark.parametrize(("messages", "turn"), [([HI[0], calling("{}", None)], 2), (PARTS, 1)])
+def test_content_that_stops_trl_is_named_with_its_turn(messages, turn):
+    (finding,) = check(chat_tokenizer("qwen3"), [{"messages": messages}], trainer="trl").findings
+    assert f"content of turn {turn} as a string" in finding.as_dict()["details"][0]

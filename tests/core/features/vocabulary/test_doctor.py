@@ -51,3 +51,11 @@ def test_careless_additions_and_settings_are_each_found(tmp_path):
 
 def test_template_that_rewrites_history_is_found():
     assert ["history_rewritten" in kinds(chat_tokenizer(name)) for name in ("qwen3", SMOL)] == [True, False]
+
+
+@pytest.mark.parametrize(("stops", "errors"), [(50_257, 1), ([50_256, 50_257], 0)])
+def test_model_without_a_template_needs_a_stop_id_that_a_token_has(tmp_path, stops, errors):
+    settings = {"generation_config.json": json.dumps({"eos_token_id": stops}).encode()}
+    write_folder(folder_files(load("gpt2")) | settings, tmp_path)
+    tokenizer = tokenprism.load(tmp_path)
+    assert (tokenprism.doctor(tokenizer).errors, "stop_mismatch" in kinds(tokenizer)) == (errors, errors)

@@ -49,6 +49,10 @@ def doctor(tokenizer: Tokenizer) -> Diagnosis:
         except TokenprismError as error:
             reason = Note(error.template, error.values)
             unchecked.append(Note(N_("Chats were not looked at. {reason}"), {"reason": reason}))
+    stops, is_said = tokenizer.facts.stop_ids, any(each.kind == "stop_mismatch" for each in found)
+    if stops and not is_said and set(stops).isdisjoint(tokenizer.entries()):
+        template = N_("The stop IDs are {stops}, and no token has such an ID.")
+        found.append(Symptom("stop_mismatch", 1, example=Note(template, {"stops": stops})))
     if not served and (pad := pad_is_end(tokenizer)).count:
         example = Note(N_("Both are {token}."), {"token": pad.commonest[0]})
         found.append(Symptom(pad.kind, 1, example=example))
