@@ -74,7 +74,9 @@ class Screen:
             at for at, pair in enumerate(zip(self.panels(), wanted, strict=False)) if len({*pair}) > 1
         ]
         for at in sorted(differing, key=lambda at: panels.nth(at).get_attribute("aria-haspopup") or ""):
-            if self.panels()[at] != wanted[at] and panels.nth(at).is_visible():  # a help makes a hidden twin
+            # A popover with a help has a hidden twin. An expander is hidden by Present, and stays open there.
+            is_twin = panels.nth(at).get_attribute("aria-haspopup") and not panels.nth(at).is_visible()
+            if self.panels()[at] != wanted[at] and not is_twin:
                 panels.nth(at).dispatch_event("click")
                 self.settle()
 
