@@ -15,7 +15,7 @@ from tokenprism.cli.common import (
     Pattern,
     TokenizerName,
     emit,
-    load_named,
+    load_without_torch,
     mention,
     mention_notes,
     opened,
@@ -70,7 +70,7 @@ def chat(
             request, variables=request.variables | given, add_generation_prompt=prompt, chat_template=own
         )
 
-    request, loaded = completed(_read(file, encoding, number)), load_named(tokenizer, pattern)
+    request, loaded = completed(_read(file, encoding, number)), load_without_torch(tokenizer, pattern)
     result = measure(loaded, request)
     prefix = (
         common_prefix(measure(loaded, completed(_read([against], encoding, None))), result)

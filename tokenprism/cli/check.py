@@ -18,7 +18,7 @@ from tokenprism.cli.common import (
     TokenizerName,
     advising_encoding,
     emit,
-    load_named,
+    load_without_torch,
     mention_notes,
     opened,
     read_input,
@@ -93,7 +93,7 @@ def check(
             advice = " Name one with --column, or two for a prompt and its answer."
             raise TokenprismError(error.template + advice, **error.values) from error
         mention_notes(guesses := guesses_of(sources))
-        setup = setup_for(load_named(tokenizer, pattern), sources, trainer, chat_template)
+        setup = setup_for(load_without_torch(tokenizer, pattern), sources, trainer, chat_template)
         gc.set_threshold(100_000)  # a batch is thousands of short-lived objects, and hardly a cycle
         found = tally(setup, _with_progress(measure(setup, sources)), max_length)
         if save:

@@ -79,6 +79,17 @@ def load_named(names: Sequence[str], pattern: str | None = None) -> Tokenizer:
     return load_with_progress(once(names, "--tokenizer") or "", pattern)
 
 
+def load_without_torch(names: Sequence[str], pattern: str | None = None) -> Tokenizer:
+    """For a command that asks `AutoTokenizer`, which spends seconds on importing torch if it finds it.
+
+    torch is hidden only after the loading, since a repository's own code may need it.
+    """
+    tokenizer = load_named(names, pattern)
+    if "transformers" not in sys.modules:
+        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    return tokenizer
+
+
 @contextmanager
 def opened(files: Sequence[Path] | None) -> Iterator[tuple[BinaryIO, str]]:
     """The file or else standard input, and what to call it."""

@@ -5,14 +5,14 @@ import json
 import typer
 
 from tokenprism.cli.check import HAS_ERRORS
-from tokenprism.cli.common import AsJson, Pattern, TokenizerName, emit, load_named
+from tokenprism.cli.common import AsJson, Pattern, TokenizerName, emit, load_without_torch
 from tokenprism.features.vocabulary.doctor import examining
 from tokenprism.text.escaping import escaped
 
 
 def doctor(tokenizer: TokenizerName, pattern: Pattern = None, as_json: AsJson = False) -> None:
     """Check that a tokenizer, its chat template and its model's settings fit. Exit with 3 on an error."""
-    found = examining.doctor(load_named(tokenizer, pattern))
+    found = examining.doctor(load_without_torch(tokenizer, pattern))
     lines = [found.sentence, *map(str, found.unchecked)]
     for each in found.findings:
         count = f": {each.count:,}" if each.count > 1 else ""
