@@ -101,7 +101,7 @@ def _start(texts: list[str], plan: Plan, every: int = 1) -> None:
         page = state.read(Build)
         recipe = plan(page)
         if isinstance(recipe, Extension):
-            name, size, shared = f"{label(recipe.base.name)}+{recipe.size}", recipe.base.vocab_size or 0, None
+            name, size, shared = f"{label(recipe.base.name)}-extended", recipe.base.vocab_size or 0, None
         else:
             name, size, shared = (
                 f"{recipe.algorithm}-{recipe.size}",

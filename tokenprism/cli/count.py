@@ -24,7 +24,7 @@ from tokenprism.cli.common import (
 from tokenprism.cli.rows import Column, FileFormat, HeaderRow, Sheet, has_rows, reading_of, spooled, texts_of
 from tokenprism.errors import NotFoundError, NotTextError, TokenprismError
 from tokenprism.files.guesses import encoding_notes
-from tokenprism.files.reading import Reading
+from tokenprism.files.reading import Format, Reading, format_of
 from tokenprism.files.shards import every_file, expanded
 from tokenprism.files.text import open_text
 from tokenprism.text.amounts import percent
@@ -101,7 +101,8 @@ def _count_rows(tokenizer: Tokenizer, file: Path | None, reading: Reading, speci
         with texts_of([file] if file else None, reading, measuring=True) as texts:
             return add_up(tokenizer, texts(), special_tokens=special_tokens)
     except NotFoundError as error:
-        advice = "" if reading.column else " To count the file as one text, pass --whole."
+        is_binary = file and format_of(file.name) in (Format.XLSX, Format.PARQUET, Format.ARROW)
+        advice = "" if reading.column or is_binary else " To count the file as one text, pass --whole."
         raise TokenprismError(error.template + advice, **error.values) from error
 
 

@@ -10,7 +10,6 @@ from tokenprism.cli.common import AsJson, Pattern, emit, load_with_progress
 from tokenprism.cli.paint import excerpt_line
 from tokenprism.features.vocabulary.differences import comparing
 from tokenprism.features.vocabulary.differences.verdict import (
-    OTHER_LIBRARIES,
     VERDICTS,
     ChatDifference,
     Diff,
@@ -67,7 +66,10 @@ def _as_dict(found: Diff, limit: int) -> dict[str, Any]:
     ]
     return {
         "verdict": found.verdict,
-        "problems": [{"kind": each.kind, "message": str(each)} for each in found.problems],
+        **{
+            key: [{"kind": each.kind, "message": str(each)} for each in said]
+            for key, said in (("problems", found.problems), ("notes", found.notes))
+        },
         "stop_ids": {"old": found.old.stop_ids, "new": found.new.stop_ids},
         "chats": [_chat_as_dict(chat) for chat in found.chats],
         "old": found.old.name,
@@ -95,8 +97,7 @@ def _chat_as_dict(chat: ChatDifference) -> dict[str, Any]:
 def _report(found: Diff, limit: int) -> Iterator[str]:
     yield from map(str, found.problems)
     yield ". ".join(VERDICTS[found.verdict])
-    if not found.same_library:
-        yield OTHER_LIBRARIES
+    yield from map(str, found.notes)
     yield " · ".join(f"{kind}: {len(entries):,}" for kind, entries in _entries(found).items())
     for kind, entries in _entries(found).items():
         lines = [_entry_line(found, entry) for entry in entries[:limit]]

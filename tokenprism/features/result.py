@@ -18,7 +18,8 @@ from tokenprism.tokenizers.tokenizer import Tokenizer
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 NEEDS_UPLOAD = N_(
-    "This link needs an uploaded file, which no link holds. Type the text into the page, and share it again."
+    "This link needs an uploaded file, which no link holds. Type the text into the page or pick a built-in "
+    "one, and share it again."
 )
 NO_TEXT = N_("No text yet, so no tokens.")
 

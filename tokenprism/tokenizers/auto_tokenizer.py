@@ -29,6 +29,10 @@ _SOME_DIFFER = N_(
     "AutoTokenizer gives other IDs than tokenizer.json, because it rebuilds the pipeline in code. The IDs "
     "shown are the file's. Texts that differ: {count:,}. The first is text {number:,}."
 )
+_COPY_DIFFERS = N_(
+    "Trainers load the old tokenizer with AutoTokenizer, which splits some text otherwise than its "
+    "tokenizer.json, such as {text}. The new one is made from that file, so it differs from training there."
+)
 _MODEL_OPTIONS = (
     "unk_token",
     "continuing_subword_prefix",
@@ -70,6 +74,12 @@ def loader_notes(tokenizer: Tokenizer, texts: Sequence[str], *, special_tokens: 
         return []
     values = {"count": len(found.differing), "number": found.differing[0] + 1, "offset": found.place.offset}
     return [Note(_DIFFERS if len(texts) == 1 else _SOME_DIFFER, values, "loader_differs", place=found.place)]
+
+
+def copy_notes(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Note]:
+    """A note, if a faithful copy of the file would part from what trainers load."""
+    found = auto_disagreement(tokenizer, texts)
+    return [Note(_COPY_DIFFERS, {"text": found.place.text}, "loader_differs")] if found else []
 
 
 def is_known_to_agree(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:

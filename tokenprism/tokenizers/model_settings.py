@@ -4,6 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tokenprism.i18n import N_
+from tokenprism.notes import Note
+
+NO_STOP_ID = Note(
+    N_(
+        "generation_config.json has no eos_token_id, and transformers looks nowhere else, so its generate "
+        "will not stop. Add the end token's ID to that file."
+    ),
+    kind="stop_mismatch",
+)
+
 
 class Served(NamedTuple):
     """What is known of a GGUF file's tokenizer alone."""
@@ -31,6 +42,8 @@ class ModelFacts(NamedTuple):
     parameters_a_token: int | None = None
     """The model's width; twice that, where its output has a table of its own."""
     served: Served | None = None
+    generate_never_stops: bool = False
+    """Where there is a `generation_config.json`, transformers looks for stop IDs nowhere else."""
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,12 @@ from tokenprism.features.build import continuing
 from tokenprism.features.build.continuing import Entry
 from tokenprism.features.build.training import LARGEST_VOCABULARY, NO_TEXT, Texts, stretches
 from tokenprism.features.build.training_process import Watch
+from tokenprism.features.vocabulary.differences.comparing import AWKWARD_TEXTS
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.text.corpus import built_in
 from tokenprism.text.limits import check_text
+from tokenprism.tokenizers.auto_tokenizer import copy_notes
 from tokenprism.tokenizers.backends import pipelines
 from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.backends.splitters import SPLITTERS
@@ -113,7 +115,7 @@ class Extension:
         saved = [0, *accumulate(continuing.savings(made.library, entries, held_out))]
         before, first = sum(base.count(held_out)[0]), (made.vocab_size or 0) - count
         sizes = sorted({count * step // _POINTS for step in range(_POINTS + 1)}) if held_out else []
-        notes = []
+        notes = copy_notes(base, AWKWARD_TEXTS)
         if count < self.size:
             template = N_(
                 "The corpus ran out of pairs to merge, so {count:,} entries were added, not {size:,}."

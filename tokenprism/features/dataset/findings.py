@@ -69,7 +69,10 @@ KINDS = {
     "nothing_to_learn": Wording(
         "error",
         N_("Nothing to learn"),
-        N_("No trained token lies within max_length, so the row teaches nothing and can make the loss NaN."),
+        N_(
+            "No trained token lies within max_length, so the row teaches nothing. A trainer may drop it, "
+            "stop at it, or get a loss of NaN."
+        ),
         N_("Raise max_length or shorten the prompt. If the row has no answer, remove it."),
     ),
     "empty": Wording(

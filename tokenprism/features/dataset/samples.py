@@ -20,6 +20,8 @@ class Text(NamedTuple):
     text: str
     answer_at: int | None = None
     """Where the trained text begins. None where there is no prompt."""
+    ended_instead: str | None = None
+    """Another column's text, which gets the end token in this one's place unless it has one."""
 
     def size(self) -> int:
         return len(self.text)

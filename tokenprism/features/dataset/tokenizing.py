@@ -117,7 +117,9 @@ class Tokenizing(ExitStack):
         chats: dict[bool, dict[int, Dialogue]] = {False: {}, True: {}}
         for at, sample in enumerate(samples):
             if isinstance(sample, Text):
-                text = sample.text + (end if end and not sample.text.endswith(end) else "")
+                text, other = sample.text, sample.ended_instead
+                if end and not text.endswith(end) and (other is None or other.endswith(end)):
+                    text += end
                 prompt = None if sample.answer_at is None else text[: sample.answer_at]
                 has_start = self.setup.trainer.name == "trl" and start and text.startswith(start)
                 yield at, _Written(sample, text, not has_start, prompt)

@@ -23,6 +23,7 @@ class Losses(NamedTuple):
     """Of the tokens of text."""
     safe_size: int | None
     """In characters. None where the whole text fits."""
+    limit: int
 
 
 def losses(tokenizer: Tokenizer, text: str, size: int, max_length: int | None = None) -> Losses:
@@ -37,7 +38,7 @@ def losses(tokenizer: Tokenizer, text: str, size: int, max_length: int | None = 
         )
         pieces.append(Piece(start, start + len(own), count + special, start + read))
     lost = sum(max(count - room, 0) for count in counts)
-    return Losses(pieces, lost / max(sum(counts), 1), _safe_size(tokenizer, text, room))
+    return Losses(pieces, lost / max(sum(counts), 1), _safe_size(tokenizer, text, room), room + special)
 
 
 def _counts(tokenizer: Tokenizer, text: str, size: int) -> list[int]:

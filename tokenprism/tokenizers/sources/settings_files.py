@@ -87,9 +87,9 @@ def facts_of(settings: Settings) -> ModelFacts:
     stop_ids, stops_from = next((each for each in stops if each[0]), ((), None))
     width = next(filter(None, (_limit(model, key, MODEL_SETTINGS) for key in _WIDTHS)), None)
     parameters = width and width * (2 if model.get("tie_word_embeddings") is False else 1)
-    return ModelFacts(
-        limit, limit_from, own, stop_ids, stops_from, _limit(model, "vocab_size", MODEL_SETTINGS), parameters
-    )
+    rows = _limit(model, "vocab_size", MODEL_SETTINGS)
+    never = bool(settings.get(GENERATION)) and stops_from != GENERATION
+    return ModelFacts(limit, limit_from, own, stop_ids, stops_from, rows, parameters, None, never)
 
 
 def _limit(settings: Mapping[str, Any], key: str, file: str) -> int | None:

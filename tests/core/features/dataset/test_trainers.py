@@ -39,6 +39,12 @@ def kinds(report):
         [{"messages": HI}, {"messages": [*HI[:1], *said(("assistant", "Yes. " * 60))]}],
         [{"messages": [HI[0], calling("{}", None)]}],
         [{"messages": PARTS}],
+        [{"messages": HI, "prompt": "Hi"}],
+        [{"text": "Tea", "prompt": "Hi"}],
+        [{"text": 4}],
+        [{"prompt": "2+2=", "completion": 4}],
+        [{"prompt": "2+2=", "chosen": 4, "rejected": 5}],
+        [{"prompt": "Sky:", "completion": " blue", "text": end} for end in ("Sky: blue", "blue<|im_end|>")],
         [{"instruction": "Hi", "output": "Hello!"}],
         [{"prompt": "Tea?", "chosen": " Yes, please.", "rejected": " No."}],
         [{"chosen": "Tea is very hot.", "rejected": "Tea is off"}],
@@ -114,6 +120,11 @@ def test_trainer_is_chosen_by_the_rows_and_gives_its_own_verdict(row, trainer, e
     report = check(chat_tokenizer("qwen3"), [row])
     assert (report.trainer, kinds(report)) == (trainer, expected)
     assert TRAINERS[trainer].label in verdict_of(report).sentence
+
+
+def test_verdict_asks_for_columns_that_the_trainer_needs_renamed():
+    verdict = verdict_of(check(load("gpt2"), [{"Prompt": "Hi", "Completion": " there"}]))
+    assert verdict.sentence.startswith("Convert these columns before you train: Completion, Prompt.")
 
 
 def test_trl_finds_no_answer_in_sharegpt():

@@ -139,3 +139,17 @@ def test_command_begins_with_what_will_go_wrong_and_exits_with_3_on_a_difference
 def test_chinese_word_added_to_bert_is_tried_as_it_was_given():
     bert = load("bert-base-uncased")
     assert [sample.text for sample in diff(bert, editing.extend(bert, "a", ["乌龙茶"])).samples] == ["乌龙茶"]
+
+
+def test_merges_are_counted_whatever_their_pieces_hold():
+    pieces = ['"', "]", ",", "[", "],", "],[", '"],[', "\\", '"],[\\']
+    merges = [("]", ","), ("],", "["), ('"', "],["), ('"],[', "\\")]
+    old, new = (
+        tokenprism.load(
+            tokenizers.Tokenizer(tokenizers.models.BPE({piece: at for at, piece in enumerate(pieces)}, own))
+        )
+        for own in (merges, merges[:-1])
+    )
+    found = tokenprism.diff(old, new)
+    assert found.changes == [("model", "len(merges)", "4", "3")]
+    assert [sample.text for sample in found.samples] == pieces[-1:]

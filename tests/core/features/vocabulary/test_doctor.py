@@ -59,3 +59,17 @@ def test_model_without_a_template_needs_a_stop_id_that_a_token_has(tmp_path, sto
     write_folder(folder_files(load("gpt2")) | settings, tmp_path)
     tokenizer = tokenprism.load(tmp_path)
     assert (tokenprism.doctor(tokenizer).errors, "stop_mismatch" in kinds(tokenizer)) == (errors, errors)
+
+
+def test_generation_settings_without_a_stop_id_hide_the_models_own(tmp_path):
+    from transformers import AutoModelForCausalLM, GPT2Config
+
+    config = GPT2Config(n_embd=2, n_layer=1, n_head=1)
+    AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
+    write_folder(folder_files(load("gpt2")) | {"generation_config.json": b'{"do_sample": false}'}, tmp_path)
+    model = AutoModelForCausalLM.from_pretrained(tmp_path)
+    written = model.generate(max_new_tokens=3, bos_token_id=0, sequence_bias=[[[50_256], 100.0]])
+    assert written.tolist() == [[0, 50_256, 50_256, 50_256]]
+    tokenizer = tokenprism.load(tmp_path)
+    assert kinds(tokenizer)["stop_mismatch"].severity == "error"
+    assert [note.kind for note in tokenprism.diff(load("gpt2"), tokenizer).problems] == ["stop_mismatch"]

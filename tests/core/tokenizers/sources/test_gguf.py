@@ -156,6 +156,24 @@ def test_ollamas_model_is_found_with_its_stop_texts_and_its_go_template_is_only_
 def test_faithful_conversion_is_identical(smol):
     found = tokenprism.diff(load(SMOL), tokenprism.load(smol))
     assert (found.verdict, found.samples, found.problems) == ("identical", [], [])
+    assert [note.kind for note in found.notes] == ["other_format", "loader_differs"]
+
+
+def test_diff_finds_one_lost_merge_and_does_not_blame_the_pattern(smol, tmp_path):
+    merges = [" ".join(pair) for pair in json.loads(load(SMOL).library.to_str())["model"]["merges"]]
+    merges.remove("Ġbuil dup")
+    path = ggufs.converted(load(SMOL), tmp_path / "a.gguf", "smollm", token_merges=merges)
+    for old in (load(SMOL), tokenprism.load(smol)):
+        found = tokenprism.diff(old, tokenprism.load(path))
+        assert [sample.text for sample in found.samples] == [" buildup"]
+        assert [change.name for change in found.changes][:1] == ["len(merges)"]
+    assert ggufs.llama_tokenize(path, " buildup") != ggufs.llama_tokenize(smol, " buildup")
+    kinds = [note.kind for note in tokenprism.diff(load(SMOL), tokenprism.load(path)).problems]
+    assert kinds == ["split_differs", "other_merges"]
+
+
+def test_faithful_conversion_has_its_models_scores(tmp_path):
+    assert tokenprism.diff(load("t5-small"), tokenprism.load(ggufs.t5(tmp_path / "a.gguf"))).changes == []
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,29 @@ from typing import Any
 
 from tokenprism.errors import TokenprismError
 from tokenprism.features.chat.messages import Request, check_form, other_parts
-from tokenprism.features.dataset.samples import Dialogue, Sample, Text, as_text, as_turns, is_filled, is_turns
+from tokenprism.features.dataset.findings import Fault
+from tokenprism.features.dataset.samples import Dialogue, Sample, Text, as_turns, is_filled, is_turns
 from tokenprism.features.dataset.shapes import Kind, Row, Shape
 from tokenprism.features.dataset.trainers.base import SkippedError, Trainer, role_and_content, variables_of
 from tokenprism.i18n import N_
 
 _COLUMNS = {"messages", "prompt", "completion", "chosen", "rejected"}
+_STRAY_PROMPT = N_(
+    "TRL takes any row with the column prompt for a prompt and its completion. Remove that column, or "
+    "rename it."
+)
 
 
 class Trl(Trainer):
     name, label, usual_limit = "trl", "TRL 1.21", 1_024
     caveat = N_("In a list of messages only the answers count as trained, as with assistant_only_loss=True.")
     columns_read = frozenset({"tools", "chat_template_kwargs"})
+
+    def read(self, row: Row, shape: Shape) -> tuple[list[Sample], list[Fault]]:
+        read = super().read(row, shape)
+        if "prompt" in row and shape.kind not in (Kind.PROMPT_COMPLETION, Kind.PREFERENCE, Kind.TOKENIZED):
+            raise TokenprismError(_STRAY_PROMPT)
+        return read
 
     def converted(self, row: Row, shape: Shape) -> Sequence[str]:
         if shape.kind in (Kind.TEXT, Kind.ALPACA):
@@ -39,9 +50,12 @@ class Trl(Trainer):
             )
             raise TokenprismError(template, columns=" + ".join(shape.columns))
         if shape.kind is Kind.PROMPT_COMPLETION:
-            return [self._completed(values[0], values[1], shape.columns, others)]
-        if shape.kind is Kind.TEXT and values[0] is None:
-            raise TokenprismError(N_("Its {column} is not text."), column=shape.columns[0])
+            sample = self._completed(values[0], values[1], shape.columns, others)
+            if isinstance(sample, Text) and "text" in others:
+                return [sample._replace(ended_instead=_string(others["text"], "text"))]
+            return [sample]
+        if shape.kind is Kind.TEXT:
+            return [Text(_string(values[0], shape.columns[0]))]
         return super().samples(values, shape, others)
 
     def pair(self, sides: list[Any], columns: Sequence[str], others: Row) -> list[Sample]:
@@ -57,7 +71,7 @@ class Trl(Trainer):
                 raise TokenprismError(
                     N_("TRL would leave out its {column}. Name it prompt."), column=question
                 )
-            sides = [as_text(*side) for side in zip(sides, columns, strict=True)]
+            sides = [_string(*side) for side in zip(sides, columns, strict=True)]
             prompt = os.path.commonprefix(sides).removesuffix(" ") if sides[0] != sides[1] else ""  # noqa: RUF071 (no paths)
             sides = [side[len(prompt) :] for side in sides]
         return [
@@ -72,8 +86,8 @@ class Trl(Trainer):
         if is_turns(prompt):
             asked = as_turns(prompt, columns[0])
             return self.dialogue([*asked, *as_turns(answer, columns[1])], others, len(asked))
-        start = as_text(prompt, columns[0])
-        return Text(start + as_text(answer, columns[1]), len(start))
+        start = _string(prompt, columns[0])
+        return Text(start + _string(answer, columns[1]), len(start))
 
     def messages(self, turns: list[Any]) -> list[Any]:
         """ShareGPT's keys are renamed, but not its roles."""
@@ -98,3 +112,10 @@ class Trl(Trainer):
                 turns, others, first
             )  # the model's processor reads those, and no template
         return Dialogue(Request(messages, tools, variables_of(others)), first, as_saved=True)
+
+
+def _string(value: object, column: str) -> str:
+    """TRL stops at a number or a null where it expects text."""
+    if not isinstance(value, str):
+        raise TokenprismError(N_("Its {column} is not text."), column=column)
+    return value

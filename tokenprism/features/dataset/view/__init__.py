@@ -28,6 +28,9 @@ def verdict_of(report: Report) -> Verdict:
             bad,
         )
         sentences.append(sentence.format(count=bad))
+    elif report.complete and (converted := report.found.get("converted")):
+        sentence = _("Convert these columns before you train: {columns}. The rows themselves have no errors.")
+        sentences.append(sentence.format(columns=", ".join(converted.commonest)))
     elif report.complete and (count := len(report.findings)):
         sentence = ngettext(
             "No errors, but {count} warning to read.", "No errors, but {count} warnings to read.", count

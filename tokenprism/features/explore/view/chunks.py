@@ -30,7 +30,10 @@ def chunks_view(found: Sequence[Chunk], shown: range, limit: int) -> str:
 
 def losses_view(found: Losses, text: str, shown: range) -> str:
     said = [
-        _("The model never reads **{share}** of the tokens, which are struck out.")
+        _(
+            "At {limit:,} tokens a piece, the model never reads **{share}** of the tokens, which are "
+            "struck out."
+        )
         if found.lost_share
         else _("The model reads every piece whole.")
     ]
@@ -44,7 +47,9 @@ def losses_view(found: Losses, text: str, shown: range) -> str:
         )
         for at, piece in zip(shown, found.pieces[shown.start :], strict=False)
     ]
-    return sentence(joined(said), share=percent(found.lost_share), size=found.safe_size) + _rows(rows)
+    return sentence(
+        joined(said), share=percent(found.lost_share), size=found.safe_size, limit=found.limit
+    ) + _rows(rows)
 
 
 def _rows(rows: Iterable[tuple[int, object, dict[str, str]]]) -> str:

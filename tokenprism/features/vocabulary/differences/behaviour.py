@@ -9,6 +9,7 @@ from tokenprism.features.vocabulary.differences.verdict import ChatDifference
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.tokenizers.mismatch import mismatch
+from tokenprism.tokenizers.model_settings import NO_STOP_ID
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _NEVER_STOPS = N_(
@@ -44,12 +45,17 @@ _PATTERN = N_(
     "The likely cause is the file's split pattern, tokenizer.ggml.pre = {pre}. If that is not this "
     "model's, convert it again with a current llama.cpp."
 )
+_RULES = N_(
+    "The GGUF file has other merges or scores than the model. Convert it again from this model's folder."
+)
 _MOST_NAMED = 5
 _CHAT_DIFFERS = N_("The model will get other tokens than it was trained on, for {chats}.")
 
 
 def stop_problems(old: Tokenizer, new: Tokenizer) -> Iterator[Note]:
     """A GGUF file holds one end token, so it is enough that llama.cpp knows the others by their spelling."""
+    if new.facts.generate_never_stops and not old.facts.generate_never_stops:
+        yield NO_STOP_ID
     if not (old.stop_ids and new.stop_ids):
         return
     before, after = (
@@ -99,7 +105,9 @@ def chat_differences(old: Tokenizer, new: Tokenizer) -> tuple[list[ChatDifferenc
     return found, [Note(_CHAT_DIFFERS, {"chats": chats}, "chat_differs")] if found else []
 
 
-def conversion_causes(old: Tokenizer, new: Tokenizer, split: Sequence[str]) -> Iterator[Note]:
+def conversion_causes(
+    old: Tokenizer, new: Tokenizer, split: Sequence[str], *, has_other_rules: bool
+) -> Iterator[Note]:
     """Why a GGUF file splits the old one's markers, or the texts in `split`, otherwise."""
     if old.facts.served or not (served := new.facts.served):
         return
@@ -115,5 +123,7 @@ def conversion_causes(old: Tokenizer, new: Tokenizer, split: Sequence[str]) -> I
     ]
     if len(others) < len(split):
         yield Note(_NO_NFC, {"count": len(split) - len(others)}, "no_nfc")
-    if others and served.pre:
+    if others and has_other_rules:
+        yield Note(_RULES, kind="other_merges")
+    elif others and served.pre:
         yield Note(_PATTERN, {"pre": served.pre}, "split_pattern")

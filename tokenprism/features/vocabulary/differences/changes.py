@@ -14,6 +14,7 @@ STAGES = ("normalizer", "pre_tokenizer", "model", "post_processor", "decoder")
 # difflib's time grows with the square of the lines that differ.
 _MOST_MATCHED_LINES = 1_000
 _LONG_LINE = 200
+_MERGE = re.compile(rb'\["([^"]*","[^"]*)"\]')
 _AFTER_TAG = re.compile(r"(?<=%\})")
 
 
@@ -31,8 +32,27 @@ def stage_changes(old: Contents, new: Contents) -> Iterator[Change]:
     for stage in STAGES:
         yield from _nested(stage, "", old.stages.get(stage), new.stages.get(stage))
         if stage == "model":
-            yield from _merges(old.merges, new.merges)
-            yield from _scores(old.scores, new.scores)
+            yield from rule_changes(old, new)
+
+
+def rule_changes(old: Contents, new: Contents) -> Iterator[Change]:
+    """In the merges or the scores. Between two libraries, only where both have them."""
+    if old.library == new.library or b"[]" not in (old.merges, new.merges):
+        yield from _merges(old.merges, new.merges)
+    if piece := next(_rescored(old, new), None):  # the first stands for all
+        yield Change("model", f"scores[{piece!r}]", f"{old.scores[piece]:.7g}", f"{new.scores[piece]:.7g}")
+
+
+def remade(old: Contents, new: Contents) -> Iterator[str]:
+    """The entries of both that a changed merge or score leads to."""
+    if old.merges != new.merges and b"[]" not in (old.merges, new.merges):
+        before, after = _listed(old.merges), _listed(new.merges)
+        gone, come = differing(before, after)
+        before, after = before[gone.start : gone.stop], after[come.start : come.stop]
+        odd = set(before) ^ set(after) or set(before)
+        pieces = ("".join(_pair(merge)) for merge in (*before, *after) if merge in odd)
+        yield from (piece for piece in pieces if piece in old.ids and piece in new.ids)
+    yield from _rescored(old, new)
 
 
 def _nested(stage: str, path: str, old: Any, new: Any) -> Iterator[Change]:
@@ -52,20 +72,29 @@ def _nested(stage: str, path: str, old: Any, new: Any) -> Iterator[Change]:
 def _merges(old: bytes, new: bytes) -> Iterator[Change]:
     if old == new:
         return
-    # Splitting the JSON is several times as fast as parsing it, and only one merge a side is shown.
-    before, after = (merges[3:-3].split(b'"],["') if merges != b"[]" else [] for merges in (old, new))
+    before, after = _listed(old), _listed(new)
     yield from changed("model", {"len(merges)": len(before)}, {"len(merges)": len(after)})
     if (rank := common_start(before, after)) < min(len(before), len(after)):
-        first, second = (f'["{merges[rank].decode()}"]' for merges in (before, after))
+        first, second = (
+            json.dumps(_pair(each[rank]), ensure_ascii=False, separators=(",", ":"))
+            for each in (before, after)
+        )
         yield Change("model", f"merges[{rank}]", first, second)
 
 
-def _scores(old: dict[str, float], new: dict[str, float]) -> Iterator[Change]:
-    """The first that differs stands for all. Saving a score as text may change its last digits."""
-    for piece, score in old.items():
-        if abs(new.get(piece, score) - score) > 1e-6:
-            yield Change("model", f"scores[{piece!r}]", f"{score:.7g}", f"{new[piece]:.7g}")
-            return
+def _listed(merges: bytes) -> list[bytes]:
+    """Matching the JSON is faster than parsing it, once no piece holds a quotation mark."""
+    plain = merges.replace(rb"\\", rb"\u005c").replace(rb"\"", rb"\u0022")
+    return _MERGE.findall(plain)
+
+
+def _pair(merge: bytes) -> list[str]:
+    return list(json.loads(b'["%b"]' % merge))
+
+
+def _rescored(old: Contents, new: Contents) -> Iterator[str]:
+    """Saving a score as text may change its last digits."""
+    return (piece for piece, score in old.scores.items() if abs(new.scores.get(piece, score) - score) > 1e-6)
 
 
 def template_changes(old: str, new: str) -> list[str]:

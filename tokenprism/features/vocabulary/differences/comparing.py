@@ -1,6 +1,7 @@
 """Compare two tokenizers: their entries, their settings, and the IDs that they give."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from operator import itemgetter
 
 from tokenprism.features.vocabulary.differences.verdict import Change, ChatDifference, Diff, Entry
@@ -14,6 +15,10 @@ _SAMPLED_ENTRIES = 5
 _RENUMBERED = N_("The model will misread text. Entries that are gone or have another ID: {count:,}.")
 _SPLIT = N_(
     "Some text will be split into other tokens than before: {count:,} of {total:,} samples, such as {text}."
+)
+_OTHER_LIBRARIES = N_(
+    "They are stored in different formats, so their settings cannot be compared. Their results on sample "
+    "texts are."
 )
 # Each is where pipelines often part ways: digits, spaces, case, accents, code and rare characters.
 AWKWARD_TEXTS = (
@@ -36,6 +41,7 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
     """
     # Imported here so that the splitters start without the tokenizer libraries.
     from tokenprism.features.vocabulary.differences import behaviour, changes, contents, settings
+    from tokenprism.tokenizers.auto_tokenizer import copy_notes
 
     before, after = contents.contents_of(old), contents.contents_of(new)
     added, removed, moved = _entries(before.ids, after.ids)
@@ -44,10 +50,13 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
     same_library = before.library == after.library
     if same_library:
         found += changes.stage_changes(before, after)
-        found += changes.changed("settings", *({"model_max_length": side.max_length} for side in (old, new)))
-    if not (
-        old.facts.served or new.facts.served
-    ):  # a server uses few of the roles, and those are tried below
+        is_own = all(side.max_length == side.facts.tokenizer_limit for side in (old, new))
+        limit = "model_max_length" if is_own else "max_length"
+        found += changes.changed("settings", *({limit: side.max_length} for side in (old, new)))
+    rules = list(changes.rule_changes(before, after)) if old.facts.served or new.facts.served else None
+    if rules is not None:  # a server uses few of the roles, and those are tried below
+        found += [change for change in rules if change not in found]
+    else:
         found += changes.changed(
             "special_tokens", *settings.comparable_roles(old, new, old_settings, new_settings)
         )
@@ -56,11 +65,10 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
         options = ({piece: side.token_options.get(piece) for piece in shared} for side in (before, after))
         found += changes.changed("special_tokens", *options)
 
-    tried = list(
-        dict.fromkeys(
-            [*([texts] if isinstance(texts, str) else texts), *_samples(old, new, added, removed, moved)]
-        )
-    )
+    pieces = () if removed or moved else islice(changes.remade(before, after), _SAMPLED_ENTRIES)
+    remade = [Entry(piece, before.ids[piece], after.ids[piece]) for piece in pieces]
+    built_in = _samples(old, new, added, removed, moved, remade)
+    tried = list(dict.fromkeys([*([texts] if isinstance(texts, str) else texts), *built_in]))
     pairs = [(old.encode(text), new.encode(text)) for text in tried]
     samples = [mismatch(first, second.ids, new.label) for first, second in pairs if first.ids != second.ids]
     template = changes.template_changes(old_settings.template, new_settings.template)
@@ -68,6 +76,7 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
         [Note(_RENUMBERED, {"count": len(removed) + len(moved)}, "renumbered")] if removed or moved else []
     )
     chats: list[ChatDifference] = []
+    notes = [] if same_library else [Note(_OTHER_LIBRARIES, kind="other_format")]
     if not problems:  # otherwise every ID differs, and nothing more is learnt
         chats, about_chats = behaviour.chat_differences(old, new) if old_settings.template else ([], [])
         problems += [*behaviour.stop_problems(old, new), *behaviour.frame_problems(old, new), *about_chats]
@@ -75,10 +84,11 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
             problems.append(
                 Note(_SPLIT, {"count": len(split), "total": len(tried), "text": split[0]}, "split_differs")
             )
-        problems += behaviour.conversion_causes(old, new, split)
-    return Diff(
-        old, new, added, removed, moved, found, template, samples, len(tried), same_library, chats, problems
-    )
+        problems += behaviour.conversion_causes(old, new, split, has_other_rules=bool(rules))
+        if new.facts.served and not old.facts.served:
+            notes += copy_notes(old, tried)
+    sampled = (samples, len(tried), same_library)
+    return Diff(old, new, added, removed, moved, found, template, *sampled, chats, problems, notes)
 
 
 def _entries(old: dict[str, int], new: dict[str, int]) -> tuple[list[Entry], list[Entry], list[Entry]]:

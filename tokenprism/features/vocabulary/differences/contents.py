@@ -22,7 +22,7 @@ _TOKEN_OPTIONS = ("special", "normalized", "lstrip", "rstrip", "single_word")
 @dataclass(frozen=True)
 class Contents:
     library: str
-    """Stages and rules can be compared only within one library."""
+    """Stages can be compared only within one library."""
     ids: dict[str, int]
     stages: dict[str, Any] = field(default_factory=dict)
     """Each stage's settings, as JSON's types."""
@@ -34,17 +34,17 @@ class Contents:
 
 
 def contents_of(tokenizer: Tokenizer) -> Contents:
-    if (
-        served := tokenizer.facts.served
-    ):  # its stages stand in for llama.cpp's, so only its entries are its own
-        return Contents(
-            "llama.cpp",
-            {
-                tokenizer.added_as(i) or tokenizer.piece(i): i
-                for i in tokenizer.entries()
-                if i not in served.unused
-            },
-        )
+    own = _of_backend(tokenizer)
+    if not (served := tokenizer.facts.served):
+        return own
+    # Its stages stand in for llama.cpp's, so only its entries, merges and scores are the file's own.
+    used = (i for i in tokenizer.entries() if i not in served.unused)
+    ids = {tokenizer.added_as(i) or tokenizer.piece(i): i for i in used}
+    scores = {piece: score for piece, score in own.scores.items() if piece not in own.token_options}
+    return Contents("llama.cpp", ids, merges=own.merges, scores=scores)
+
+
+def _of_backend(tokenizer: Tokenizer) -> Contents:
     if isinstance(tokenizer, HuggingFaceTokenizer):
         return _of_pipeline(tokenizer.library)
     if isinstance(tokenizer, TiktokenTokenizer):

@@ -27,10 +27,6 @@ VERDICTS = {
         N_("Old IDs lose or change their meaning, so a model or data made with the old one will not fit."),
     ),
 }
-OTHER_LIBRARIES = N_(
-    "They are stored in different formats, so their settings cannot be compared. Their results on sample "
-    "texts are."
-)
 
 
 class Entry(NamedTuple):
@@ -81,6 +77,8 @@ class Diff:
     chats: list[ChatDifference]
     problems: list[Note]
     """What will go wrong if a model that was trained with the old one gets the new, the worst first."""
+    notes: list[Note]
+    """What the verdict leaves out."""
 
     @property
     def verdict(self) -> Verdict:

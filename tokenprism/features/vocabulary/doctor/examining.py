@@ -15,7 +15,7 @@ from tokenprism.i18n import N_
 from tokenprism.notes import Note
 from tokenprism.text.sequences import common_start
 from tokenprism.tokenizers.auto_tokenizer import auto_disagreement
-from tokenprism.tokenizers.model_settings import IGNORED
+from tokenprism.tokenizers.model_settings import IGNORED, NO_STOP_ID
 from tokenprism.tokenizers.tokenizer import Tokenizer
 
 _SHOWN = 40
@@ -50,7 +50,10 @@ def doctor(tokenizer: Tokenizer) -> Diagnosis:
             reason = Note(error.template, error.values)
             unchecked.append(Note(N_("Chats were not looked at. {reason}"), {"reason": reason}))
     stops, is_said = tokenizer.facts.stop_ids, any(each.kind == "stop_mismatch" for each in found)
-    if stops and not is_said and set(stops).isdisjoint(tokenizer.entries()):
+    if tokenizer.facts.generate_never_stops:
+        found = [each for each in found if each.kind != "stop_mismatch"]
+        found.append(Symptom("stop_mismatch", 1, example=NO_STOP_ID))
+    elif stops and not is_said and set(stops).isdisjoint(tokenizer.entries()):
         template = N_("The stop IDs are {stops}, and no token has such an ID.")
         found.append(Symptom("stop_mismatch", 1, example=Note(template, {"stops": stops})))
     if not served and (pad := pad_is_end(tokenizer)).count:

@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 
-from tokenprism.features.vocabulary.differences.verdict import OTHER_LIBRARIES, VERDICTS, Change, Diff
-from tokenprism.i18n import _
+from tokenprism.features.vocabulary.differences.verdict import VERDICTS, Change, Diff
+from tokenprism.i18n import _, joined
 from tokenprism.settings import OWN
 from tokenprism.view.render import render, stylesheet
 
@@ -40,7 +40,7 @@ def diff_view(diff: Diff, page: int = 1) -> str:
         diff=diff,
         names=[tokenizer.name.removeprefix(OWN) for tokenizer in (diff.old, diff.new)],
         verdict=list(map(_, VERDICTS[diff.verdict])),
-        caveat=None if diff.same_library else _(OTHER_LIBRARIES),
+        caveat=joined(list(map(str, diff.notes))),
         entries=[(_("Added"), diff.added), (_("Removed"), diff.removed), (_("Renumbered"), diff.moved)],
         sections=sections,
         shown={kind: slice((page - 1) * size, page * size) for kind, size in _ON_A_PAGE.items()},

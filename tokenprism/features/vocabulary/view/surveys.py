@@ -6,6 +6,7 @@ from tokenprism.features.vocabulary.view import group_names
 from tokenprism.i18n import _
 from tokenprism.text.amounts import percent
 from tokenprism.text.escaping import escaped
+from tokenprism.tokenizers.model_settings import NO_STOP_ID
 from tokenprism.tokenizers.tokenizer import Tokenizer
 from tokenprism.view.base.prose import remark, sentence
 from tokenprism.view.base.tables import plain_table
@@ -72,7 +73,9 @@ def overlap_view(found: surveys.Overlap, first: str, second: str) -> str:
 def model_facts(tokenizer: Tokenizer) -> str:
     """Where generation stops, and how much the model reads."""
     facts, html = tokenizer.facts, ""
-    if tokenizer.stop_ids:
+    if facts.generate_never_stops:
+        html += sentence(_(NO_STOP_ID.template))
+    elif tokenizer.stop_ids:
         tokens = ", ".join(f"{tokenizer.label(each)} ({each})" for each in tokenizer.stop_ids[:_MOST_STOPS])
         message = (
             _("Generation stops at **{tokens}**, by `{file}`.")
