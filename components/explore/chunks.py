@@ -34,7 +34,7 @@ def chunks_tab(result: ExploreResult) -> None:
         st.button(_("Try a longer text"), type="tertiary", icon=":material/article:", on_click=_use_example)
     if page.chunk_size:
         shown = pick_page(Explore.page, len(result.losses.pieces), ON_A_PAGE)
-        st.html(losses_view(result.losses, page.text, shown))
+        st.html(losses_view(result.losses, page.text, shown, result.chunk_limit))
         return
     st.html(
         chunks_view(result.chunks, pick_page(Explore.page, len(result.chunks), ON_A_PAGE), result.chunk_limit)

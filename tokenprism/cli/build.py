@@ -18,6 +18,7 @@ from tokenprism.cli.common import (
     TokenizerName,
     emit,
     load_named,
+    load_without_torch,
     mention,
     mention_notes,
 )
@@ -83,7 +84,7 @@ def extend(
     """Add entries to a BPE by going on with its training, on a file with a text on each line or row."""
     reading = reading_of(file_format, encoding, column, header_row, sheet)
     with new_folder(output) as save:
-        (extension := Extension(converting.as_fast(load_named(tokenizer, pattern)), size)).check()
+        (extension := Extension(converting.as_fast(load_without_torch(tokenizer, pattern)), size)).check()
         with texts_of(file, reading) as texts, _learning_bar() as watch:
             made = extension.learn(texts, watch=watch)
         save(saving.folder_files(made))

@@ -17,7 +17,7 @@ from tokenprism.files.shards import expanded
 from tokenprism.files.text import UnsureEncodingError, exact_text
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
-from tokenprism.text.escaping import printable
+from tokenprism.text.escaping import escaped, printable
 from tokenprism.tokenizers import names
 from tokenprism.tokenizers.backends.split_patterns import PATTERNS
 from tokenprism.tokenizers.loading import load
@@ -80,14 +80,18 @@ def load_named(names: Sequence[str], pattern: str | None = None) -> Tokenizer:
 
 
 def load_without_torch(names: Sequence[str], pattern: str | None = None) -> Tokenizer:
+    tokenizer = load_named(names, pattern)
+    hide_torch()
+    return tokenizer
+
+
+def hide_torch() -> None:
     """For a command that asks `AutoTokenizer`, which spends seconds on importing torch if it finds it.
 
-    torch is hidden only after the loading, since a repository's own code may need it.
+    Call it after the loading, since a repository's own code may need torch.
     """
-    tokenizer = load_named(names, pattern)
     if "transformers" not in sys.modules:
         sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
-    return tokenizer
 
 
 @contextmanager
@@ -144,7 +148,7 @@ def emit(output: str, end: str = "\n") -> None:
 def mention_notes(notes: Iterable[Note], file: str = "") -> None:
     for note in notes:
         remedy = f" If that is wrong, pass --{note.option.replace('_', '-')}." if note.option else ""
-        mention((f"{file}: " if file else "") + note.message() + remedy)
+        mention((f"{file}: " if file else "") + escaped(note.message()) + remedy)
 
 
 def mention(message: str) -> None:

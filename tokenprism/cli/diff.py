@@ -6,16 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
-from tokenprism.cli.common import AsJson, Pattern, emit, load_with_progress
+from tokenprism.cli.common import AsJson, Pattern, emit, hide_torch, load_with_progress
 from tokenprism.cli.paint import excerpt_line
 from tokenprism.features.vocabulary.differences import comparing
-from tokenprism.features.vocabulary.differences.verdict import (
-    VERDICTS,
-    ChatDifference,
-    Diff,
-    Entry,
-    Verdict,
-)
+from tokenprism.features.vocabulary.differences.verdict import VERDICTS, ChatDifference, Diff, Entry, Verdict
+from tokenprism.notes import Note
 from tokenprism.text.escaping import escaped
 from tokenprism.tokenizers.mismatch import Mismatch
 from tokenprism.view.render import figure
@@ -40,6 +35,7 @@ def diff(
     if len(tokenizers) != 2:
         raise typer.BadParameter("Give two tokenizers: -t OLD -t NEW.")
     old, new = (load_with_progress(name, pattern) for name in tokenizers)
+    hide_torch()
     found = comparing.diff(old, new, texts or ())
     if as_json:
         emit(json.dumps(_as_dict(found, limit), ensure_ascii=False))
@@ -66,10 +62,8 @@ def _as_dict(found: Diff, limit: int) -> dict[str, Any]:
     ]
     return {
         "verdict": found.verdict,
-        **{
-            key: [{"kind": each.kind, "message": str(each)} for each in said]
-            for key, said in (("problems", found.problems), ("notes", found.notes))
-        },
+        "problems": _said(found.problems),
+        "notes": _said(found.notes),
         "stop_ids": {"old": found.old.stop_ids, "new": found.new.stop_ids},
         "chats": [_chat_as_dict(chat) for chat in found.chats],
         "old": found.old.name,
@@ -85,6 +79,10 @@ def _as_dict(found: Diff, limit: int) -> dict[str, Any]:
         "samples_differing": len(found.samples),
         "samples": samples,
     }
+
+
+def _said(notes: list[Note]) -> list[dict[str, str]]:
+    return [{"kind": note.kind, "message": str(note)} for note in notes]
 
 
 def _chat_as_dict(chat: ChatDifference) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from weakref import WeakKeyDictionary
 from tokenprism.errors import TokenprismError, library_failure
 from tokenprism.i18n import N_
 from tokenprism.notes import Note
-from tokenprism.text.escaping import escaped
 from tokenprism.tokenizers.backends import pipelines
 from tokenprism.tokenizers.backends.huggingface import HuggingFaceTokenizer
 from tokenprism.tokenizers.mismatch import Mismatch, mismatch
@@ -80,7 +79,7 @@ def loader_notes(tokenizer: Tokenizer, texts: Sequence[str], *, special_tokens: 
 def copy_notes(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Note]:
     """A note, if a faithful copy of the file would part from what trainers load."""
     found = auto_disagreement(tokenizer, texts)
-    return [Note(_COPY_DIFFERS, {"text": escaped(found.place.text)}, "loader_differs")] if found else []
+    return [Note(_COPY_DIFFERS, {"text": found.place.text}, "loader_differs")] if found else []
 
 
 def is_known_to_agree(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:

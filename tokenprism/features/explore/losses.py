@@ -23,7 +23,6 @@ class Losses(NamedTuple):
     """Of the tokens of text."""
     safe_size: int | None
     """In characters. None where the whole text fits."""
-    limit: int
 
 
 def losses(tokenizer: Tokenizer, text: str, size: int, max_length: int | None = None) -> Losses:
@@ -38,7 +37,7 @@ def losses(tokenizer: Tokenizer, text: str, size: int, max_length: int | None = 
         )
         pieces.append(Piece(start, start + len(own), count + special, start + read))
     lost = sum(max(count - room, 0) for count in counts)
-    return Losses(pieces, lost / max(sum(counts), 1), _safe_size(tokenizer, text, room), room + special)
+    return Losses(pieces, lost / max(sum(counts), 1), _safe_size(tokenizer, text, room))
 
 
 def _counts(tokenizer: Tokenizer, text: str, size: int) -> list[int]:

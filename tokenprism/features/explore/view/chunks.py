@@ -28,7 +28,7 @@ def chunks_view(found: Sequence[Chunk], shown: range, limit: int) -> str:
     return sentence(message, count=len(found), longest=longest, limit=limit) + _rows(rows)
 
 
-def losses_view(found: Losses, text: str, shown: range) -> str:
+def losses_view(found: Losses, text: str, shown: range, limit: int) -> str:
     said = [
         _(
             "At {limit:,} tokens a piece, the model never reads **{share}** of the tokens, which are "
@@ -47,9 +47,8 @@ def losses_view(found: Losses, text: str, shown: range) -> str:
         )
         for at, piece in zip(shown, found.pieces[shown.start :], strict=False)
     ]
-    return sentence(
-        joined(said), share=percent(found.lost_share), size=found.safe_size, limit=found.limit
-    ) + _rows(rows)
+    lead = sentence(joined(said), share=percent(found.lost_share), size=found.safe_size, limit=limit)
+    return lead + _rows(rows)
 
 
 def _rows(rows: Iterable[tuple[int, object, dict[str, str]]]) -> str:

@@ -57,7 +57,7 @@ def _chunks(result: ExploreResult) -> Figure:
     count = len(result.losses.pieces if page.chunk_size else result.chunks)
     shown = range(count)[(page.page - 1) * ON_A_PAGE :][:ON_A_PAGE] or range(min(count, ON_A_PAGE))
     if page.chunk_size:
-        html = losses_view(result.losses, page.text, shown)
+        html = losses_view(result.losses, page.text, shown, result.chunk_limit)
         values |= {
             "lost_share": percent(result.losses.lost_share),
             "safe_size": result.losses.safe_size or len(page.text),

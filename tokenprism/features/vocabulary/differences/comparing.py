@@ -47,16 +47,17 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
     added, removed, moved = _entries(before.ids, after.ids)
     old_settings, new_settings = settings.settings_of(old), settings.settings_of(new)
     found: list[Change] = []
-    same_library = before.library == after.library
-    if same_library:
+    same_library, is_served = before.library == after.library, bool(old.facts.served or new.facts.served)
+    if is_served:
+        found += changes.rule_changes(before, after)
+    elif same_library:
         found += changes.stage_changes(before, after)
+    has_other_rules = is_served and bool(found)
+    if same_library:
         is_own = all(side.max_length == side.facts.tokenizer_limit for side in (old, new))
         limit = "model_max_length" if is_own else "max_length"
         found += changes.changed("settings", *({limit: side.max_length} for side in (old, new)))
-    rules = list(changes.rule_changes(before, after)) if old.facts.served or new.facts.served else None
-    if rules is not None:  # a server uses few of the roles, and those are tried below
-        found += [change for change in rules if change not in found]
-    else:
+    if not is_served:  # a server uses few of the roles, and those are tried below
         found += changes.changed(
             "special_tokens", *settings.comparable_roles(old, new, old_settings, new_settings)
         )
@@ -84,11 +85,24 @@ def diff(old: Tokenizer, new: Tokenizer, texts: Sequence[str] = ()) -> Diff:
             problems.append(
                 Note(_SPLIT, {"count": len(split), "total": len(tried), "text": split[0]}, "split_differs")
             )
-        problems += behaviour.conversion_causes(old, new, split, has_other_rules=bool(rules))
+        problems += behaviour.conversion_causes(old, new, split, has_other_rules=has_other_rules)
         if new.facts.served and not old.facts.served:
             notes += copy_notes(old, tried)
-    sampled = (samples, len(tried), same_library)
-    return Diff(old, new, added, removed, moved, found, template, *sampled, chats, problems, notes)
+    return Diff(
+        old,
+        new,
+        added,
+        removed,
+        moved,
+        found,
+        template,
+        samples,
+        len(tried),
+        same_library,
+        chats,
+        problems,
+        notes,
+    )
 
 
 def _entries(old: dict[str, int], new: dict[str, int]) -> tuple[list[Entry], list[Entry], list[Entry]]:

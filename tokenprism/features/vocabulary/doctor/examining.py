@@ -51,7 +51,6 @@ def doctor(tokenizer: Tokenizer) -> Diagnosis:
             unchecked.append(Note(N_("Chats were not looked at. {reason}"), {"reason": reason}))
     stops, is_said = tokenizer.facts.stop_ids, any(each.kind == "stop_mismatch" for each in found)
     if tokenizer.facts.generate_never_stops:
-        found = [each for each in found if each.kind != "stop_mismatch"]
         found.append(Symptom("stop_mismatch", 1, example=NO_STOP_ID))
     elif stops and not is_said and set(stops).isdisjoint(tokenizer.entries()):
         template = N_("The stop IDs are {stops}, and no token has such an ID.")
@@ -74,7 +73,7 @@ def _template_faults(tokenizer: Tokenizer) -> Iterator[Symptom]:
     chat = apply_template(tokenizer, Request([QUESTION, ANSWER]))
     trained = [at for at in chat.labels or () if at != IGNORED and tokenizer.decode([at]).strip()]
     end, served = next(iter(trained[-1:]), None), tokenizer.facts.served
-    if end is not None and end in chat.control_ids:
+    if end is not None and end in chat.control_ids and not tokenizer.facts.generate_never_stops:
         for fault in stop_mismatch(tokenizer, end):
             by_spelling = bool(served and end in served.stops_by_spelling)
             template = N_("The template ends an answer with {token}, ID {id}, but the stop IDs are {stops}.")
