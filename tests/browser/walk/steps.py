@@ -147,6 +147,7 @@ def _select(screen, control, random):
     def take(on):
         box = on.find(control)
         box.evaluate("box => box.scrollIntoView({ block: 'center' })")
+        box.click(trial=True)  # Playwright scrolls about while a toast covers the box
         on.settle()  # a scroll that is reported after the click closes the list
         box.click()
         options = on.page.get_by_role("listbox").get_by_role("option")
